@@ -1,0 +1,1 @@
+"""The reference implementation: formulas, and the validation around them."""
