@@ -1,0 +1,3 @@
+from .front.cli import main
+
+raise SystemExit(main())

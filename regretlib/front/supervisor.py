@@ -1,0 +1,94 @@
+"""Runs a job in child processes, and outlives whatever the target does to them."""
+
+import time
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from ..gate.failures import record
+from ..targets.faults import FaultKind
+from .files import as_stored
+from .messages import Ended, Finished, Found, Job
+from .tally import Tally
+from .worker import Worker
+
+_POLL_SECONDS = 0.01
+
+
+def supervise(job: Job, tally: Tally, watch: Callable[[int], None] = lambda calls: None) -> None:
+    """`watch` is called at every poll, with the number of calls begun so far."""
+    workers: list[Worker] = []
+    earlier_calls = 0
+    try:
+        workers.extend(Worker(replace(job, worker=n)) for n in range(job.settings.workers))
+        while workers and not tally.error:
+            time.sleep(_POLL_SECONDS)
+            for worker in list(workers):
+                trouble = worker.trouble()  # before the news, so that no last word is missed
+                settled = _take_news(worker, tally)
+                if trouble and not worker.ended:
+                    settled |= _blame(worker, tally, *trouble)
+                if settled and _nothing_left(job, tally):
+                    return
+                if trouble or worker.ended:
+                    earlier_calls += worker.journal.position().calls
+                    workers.remove(worker)
+                    worker.close()
+                    if not worker.ended and not tally.error:
+                        workers.append(Worker(_remainder(worker.job, tally)))
+            watch(earlier_calls + sum(worker.journal.position().calls for worker in workers))
+    finally:
+        for worker in workers:
+            _take_news(worker, tally)
+            worker.close()
+
+
+def _take_news(worker: Worker, tally: Tally) -> bool:
+    """Whether a failure has had its last word."""
+    events = worker.news()
+    for event in events:
+        tally.add(event, worker.job.worker)
+    return any(isinstance(event, Finished) and event.outcome.failure for event in events)
+
+
+def _blame(worker: Worker, tally: Tally, kind: FaultKind, message: str) -> bool:
+    fault = worker.fault(kind, message)
+    if fault is None or worker.law is None:
+        tally.add(Ended(f"cannot load the target: {message}"))
+    elif not tally.has_found(fault.slot, worker.job.worker):
+        failure = record(worker.law, fault, *tally.loaded.slots[fault.slot])
+        tally.add(Found(failure), worker.job.worker)
+    return True
+
+
+def _nothing_left(job: Job, tally: Tally) -> bool:
+    if job.stop_at_first and tally.failures():
+        return True
+    # Workers of a check may yet report an earlier law. Those of a campaign only repeat each other.
+    alone = job.mode == "fuzz" or job.settings.workers == 1
+    return alone and bool(tally.faults()) and len(tally.faults()) == len(tally.loaded.slots)
+
+
+def _remainder(job: Job, tally: Tally) -> Job:
+    finished, faulty = tuple(tally.results), tuple(tally.faults())
+    return replace(job, deadline=tally.loaded.deadline, finished=finished, faulty=faulty)
+
+
+def expose_kept_state(job: Job, tally: Tally) -> None:
+    """A wrong value that a fresh process gets right comes from kept state, so say that."""
+    suspects = [f for f in tally.failures() if f.kind in ("value", "law", "exception", "shape")]
+    stored = [entry for entry in map(as_stored, suspects) if entry.law is None]
+    if not stored:
+        return
+    settings = replace(job.settings, workers=1, expected_failures={})
+    fresh = Tally(settings, [])
+    supervise(Job(mode="replay", settings=settings, folder=job.folder, stored=stored), fresh)
+    cleared = {
+        law.slots[0]
+        for law, result in zip(fresh.loaded.laws, fresh.laws(), strict=True)
+        if result.status == "passed"
+    }
+    for failure in suspects:
+        if failure.slot in cleared:
+            failure.kind, failure.diagnosis = "state", None
+            failure.message += " after other calls, but is right in a fresh process: it keeps state"

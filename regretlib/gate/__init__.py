@@ -1,0 +1,1 @@
+"""Running laws against a target: verdicts, shrinking, diagnoses and fuzzing."""

@@ -1,0 +1,1 @@
+"""What counts as right: input ranges, exact values and tolerances."""
