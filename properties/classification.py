@@ -49,7 +49,7 @@ def at_tie(f: Any, px: Array, eta: Array, labels: Array) -> None:
 def margin_condition(f: Any, px: Array, eta: Array, alpha: Scalar, t: Scalar) -> None:
     """The mass within margin t is at most C t^alpha, for the least C."""
     C = f.margin_constant(px, eta, alpha)
-    if C == math.inf:
+    if math.inf == C:
         raise Undecided
     at_most(f.margin_mass(px, eta, t), C * exact.power(t, alpha))
 
@@ -58,7 +58,7 @@ def margin_condition(f: Any, px: Array, eta: Array, alpha: Scalar, t: Scalar) ->
 def least_constant(f: Any, px: Array, eta: Array, alpha: Scalar) -> None:
     """The least C is attained at a point with mass, is at least 1, and is infinite at a tie."""
     C, margins = f.margin_constant(px, eta, alpha), exact.margin(eta)[px > 0]
-    holds((C == math.inf) == (min(margins) == 0))
+    holds((math.inf == C) == (min(margins) == 0))
     if min(margins) > 0:
         equal(C, max(exact.margin_mass(px, eta, t) / exact.power(t, alpha) for t in margins))
         at_most(1, C)

@@ -18,7 +18,6 @@ Styles: TypeAlias = Mapping[str, Callable[..., Any]]
 
 # Shares of the way from 1 to the least allowed value, on a log scale. Guards sit at the far end.
 _DEPTHS = (1, 0.96, 0.94, 0.9, 0.86, 0.82, 0.75, 0.68, 0.61, 0.55, 0.48, 0.41, 0.34, 0.26, 0.15)
-_SPOTS = ("first", "last", "any")
 
 
 class Dealer:
@@ -30,6 +29,7 @@ class Dealer:
         """Styles to use wherever they are on offer, in place of a dealt one."""
         self.chosen: dict[str, str] = {}
         """The latest case's styles. A topic's first word is the argument that it shapes."""
+        self._focus = 0.0
         self._decks: dict[str, list[Any]] = {}
 
     def deal(self, topic: str, options: Collection[T]) -> T:
@@ -78,7 +78,12 @@ class Dealer:
         side, touching = self.deal(f"near {topic}", [(s, t) for s in (-1, 1) for t in (0, 0, 1)])
         return value * (1 + side * (2 * self.limits.roundoff if touching else self.small(topic)))
 
-    def spot(self, topic: str, size: int) -> int:
-        """A position: the first, the last, or any."""
-        where = "last" if "last" in self.mood else self.deal(f"spot {topic}", _SPOTS)
-        return {"first": 0, "last": size - 1, "any": self.random.randrange(size)}[where]
+    def begin_case(self) -> None:
+        self.chosen = {}
+        focus = 1 if "last" in self.mood else self.deal("focus", (0, 1, 1, None, None))
+        self._focus = self.random.random() if focus is None else focus
+
+    def spot(self, size: int) -> int:
+        """A position. Those of one case mostly agree, so that edges meet at one point."""
+        astray = not self.mood and self.random.random() < 0.25
+        return min(int(size * (self.random.random() if astray else self._focus)), size - 1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..reference import fields as f
 from ..reference import formulas
-from ..reference.fields import PROBLEM, Case, Fields
+from ..reference.fields import PROBLEM, WHOLE_KINDS, Case, Fields
 from ..reference.formulas import Array
 from ..reference.worst_case import design
 from . import values
@@ -27,12 +27,20 @@ class Family:
     """Takes a dealer and the size of each axis. Its values need not be in range yet."""
 
     def deal(self, d: Dealer, sizes: dict[str, int]) -> Case:
-        d.chosen = {}
-        return {
-            name: d.limits.fit(self.fields[name], value)
-            for name, value in self.build(d, **sizes).items()
-            if value is not None
-        }
+        d.begin_case()
+        case = {name: v for name, v in self.build(d, **sizes).items() if v is not None}
+        if sizes and not d.mood and d.deal("disturb", range(5)) == 0:
+            self._disturb(d, case)
+        return {name: d.limits.fit(self.fields[name], value) for name, value in case.items()}
+
+    def _disturb(self, d: Dealer, case: Case) -> None:
+        """Whatever pattern an array has, make it only nearly so."""
+        names = [n for n in case if self.fields[n].axes and self.fields[n].kind not in WHOLE_KINDS]
+        if names:
+            name = d.random.choice(names)
+            array = case[name]
+            case[name] = array + d.small("disturbance") * abs(array).max() * d.uniform(array.shape)
+            d.chosen[f"{name} pattern"] = "slightly disturbed"
 
 
 def _fit(d: Dealer, name: str, value: Any) -> Any:
@@ -59,9 +67,9 @@ JOINTS: Styles = {
 
 
 def _related_labels(d: Dealer, topic: str, truth: Array, count: int) -> Array:
-    # 256 apart, labels collide in a byte.
-    step = 256 if count > 256 and d.deal("step", (0, 1)) else 1
-    other = (truth + step) % count
+    other = (truth + 1) % count
+    if count > 256:  # labels that are 256 apart collide in a byte
+        other = np.where(truth ^ 256 < count, truth ^ 256, other)
     return np.asarray(
         d.style(topic, values.ESTIMATES, truth, lambda: d.below(count, truth.shape), other)
     )
@@ -81,7 +89,7 @@ def _decisions(d: Dealer, points: int, outcomes: int, actions: int, members: int
 
 
 def _with_member(d: Dealer, rules: Array, member: Array) -> Array:
-    rules[d.spot("member", len(rules))] = member
+    rules[d.spot(len(rules))] = member
     return rules
 
 
@@ -94,7 +102,7 @@ CLASSES: Styles = {
     "constant rules": lambda d, rules, rule, costs: rules[:, :1].repeat(len(rule), axis=1),
     "permutations": lambda d, rules, rule, costs: d.numpy.permuted(rules * 0 + rule, axis=1),
     "differ at one point": lambda d, rules, rule, costs: np.where(
-        np.arange(len(rule)) == d.spot("point", len(rule)), rules, rule
+        np.arange(len(rule)) == d.spot(len(rule)), rules, rule
     ),
 }
 
@@ -109,10 +117,13 @@ def _estimates(d: Dealer, name: str, truth: Array, flip: Array, styles: Styles) 
 def _classification(d: Dealer, points: int, members: int = 0) -> Case:
     eta = _fit(d, "eta", d.style("eta", values.UNITS, points))
     case: Case = {"px": values.masses(d, "px", points), "eta": eta}
+    if "massless ties" in d.mood or (not d.mood and d.deal("massless", range(12)) == 0):
+        margins = formulas.margin(eta)
+        case["px"] = case["px"] * (margins > margins.min())
     if members:
         truth = np.broadcast_to(eta, (members, points))
         fits = _estimates(d, "fits", truth, 1 - truth, values.UNITS)
-        repeats = d.deal("repeated fits", (False, False, False, not d.mood))
+        repeats = "repeats" in d.mood if d.mood else d.deal("repeated fits", range(4)) == 0
         case["fits"] = fits[d.below(members, members) // 2] if repeats else fits
         case["probs"] = values.masses(d, "probs", members)
     else:

@@ -12,7 +12,7 @@ from .dealer import Dealer
 from .families import WORST_CASES, Family
 
 BATCH = 600
-_DEALT_PER_DRAWN = 40
+_DEALT_PER_DRAWN = 100
 
 # Every setting is spelt out, so that neither CI nor the user's profile changes the cases.
 QUIET = settings(

@@ -13,10 +13,10 @@ from ..reference.formulas import Array
 from .dealer import Dealer, Shape, Styles
 
 
-def with_one(d: Dealer, topic: str, values: Array, other: Any) -> Array:
+def with_one(d: Dealer, values: Array, other: Any) -> Array:
     """`values`, with a single entry taken from `other`."""
     changed = np.array(values, np.result_type(values, other))
-    spot = d.spot(topic, changed.size)
+    spot = d.spot(changed.size)
     changed.flat[spot] = np.broadcast_to(other, changed.shape).flat[spot]
     return changed
 
@@ -37,16 +37,17 @@ MASSES: Styles = {
     "whole": lambda d, s: 1.0 + d.below(4, s),
     "binary fractions": lambda d, s: d.numpy.multinomial(16, np.ones(s).ravel() / np.prod(s)),
     "zeros": lambda d, s: d.uniform(s) * d.below(2, s),
-    "one zero": lambda d, s: with_one(d, "zero", d.uniform(s), 0),
+    "one zero": lambda d, s: with_one(d, d.uniform(s), 0),
     "equal or zero": lambda d, s: 1.0 * d.below(2, s),
-    "one has all": lambda d, s: with_one(d, "all", np.zeros(s), 1),
-    "one heavy": lambda d, s: with_one(d, "heavy", d.uniform(s), np.prod(s)),
-    "one tiny": lambda d, s: with_one(d, "tiny", MASSES["uniform"](d, s), d.small("one")),
-    "all but one tiny": lambda d, s: with_one(d, "large", _tiny(d, s), 1),
+    "one has all": lambda d, s: with_one(d, np.zeros(s), 1),
+    "one heavy": lambda d, s: with_one(d, d.uniform(s), np.prod(s)),
+    "one tiny": lambda d, s: with_one(d, MASSES["uniform"](d, s), d.small("one")),
+    "all but one tiny": lambda d, s: with_one(d, _tiny(d, s), 1),
     "some tiny": lambda d, s: np.where(d.below(2, s), d.uniform(s), _tiny(d, s)),
     "every size": lambda d, s: d.anywhere("mass", s),
     "nearly equal": lambda d, s: 1 + d.small("spread") * d.uniform(s),
-    "equal but one": lambda d, s: with_one(d, "odd", np.ones(s), 3),
+    "sorted": lambda d, s: np.sort(d.uniform(s), None)[:: d.deal("mass order", (1, -1))],
+    "equal but one": lambda d, s: with_one(d, np.ones(s), 3),
     "mixed": lambda d, s: mixture(d, MASSES, ("uniform", "zeros", "every size"), s),
 }
 
@@ -79,10 +80,10 @@ UNITS: Styles = {
     "tenths": lambda d, s: d.below(11, s) / 10,
     "hundredths": lambda d, s: d.below(101, s) / 100,
     "ends": lambda d, s: 1.0 * d.below(2, s),
-    "one tie": lambda d, s: with_one(d, "tie", d.uniform(s), 0.5),
+    "one tie": lambda d, s: with_one(d, d.uniform(s), 0.5),
     "next to the tie": lambda d, s: 0.5 + d.limits.roundoff * d.among((-1, -0.5, 0, 1, 2), s),
     "near the tie": lambda d, s: 0.5 + d.small("tie") * d.among((-2, -1, 1, 2), s),
-    "one near the tie": lambda d, s: with_one(d, "close", d.uniform(s), d.near("half", 0.5)),
+    "one near the tie": lambda d, s: with_one(d, d.uniform(s), d.near("half", 0.5)),
     "every margin": lambda d, s: 0.5 + d.signs(s) * d.anywhere("unit", s) / 2,
     "near an end": lambda d, s: abs(d.below(2, s) - d.small("end") * d.among((1, 2), s)),
     "every size": lambda d, s: d.anywhere("unit", s),
@@ -108,7 +109,8 @@ REALS: Styles = {
     "offset": lambda d, s: d.deal("offset", (1e3, -1e5, 1e7, 9e8)) + d.uniform(s),
     "constant": lambda d, s: np.full(s, d.deal("level", (0, 1, -1, 2.5))),
     "extremes": lambda d, s: d.signs(s) * d.among((0, *d.limits.ranges["real"]), s),
-    "mixed": lambda d, s: mixture(d, REALS, ("uniform", "whole", "every size"), s),
+    "sorted": lambda d, s: np.sort(REALS["uniform"](d, s)),
+    "mixed": lambda d, s: mixture(d, REALS, ("uniform", "whole"), s),
 }
 
 # How an estimate relates to the truth. `fresh` draws independent values, and `flip` opposite ones.
@@ -118,8 +120,8 @@ ESTIMATES: Styles = {
     "drawn afresh": lambda d, truth, fresh, flip: fresh(),
     "same": lambda d, truth, fresh, flip: truth,
     "opposite": lambda d, truth, fresh, flip: flip,
-    "one differs": lambda d, truth, fresh, flip: with_one(d, "differs", truth, flip),
-    "one outlier": lambda d, truth, fresh, flip: with_one(d, "outlier", truth, fresh()),
+    "one differs": lambda d, truth, fresh, flip: with_one(d, truth, flip),
+    "one outlier": lambda d, truth, fresh, flip: with_one(d, truth, fresh()),
     "some differ": lambda d, truth, fresh, flip: np.where(d.below(2, truth.shape), truth, flip),
     "permuted": lambda d, truth, fresh, flip: truth[..., ::-1],
 }
@@ -142,6 +144,7 @@ POWERS: Styles = {
     "near 1": lambda d: 1 + abs(d.near("p1", 1) - 1),
     "near 2": lambda d: d.near("p2", 2),
     "whole": lambda d: d.deal("whole p", range(1, 17)),
+    "odd": lambda d: d.deal("odd p", (3, 5)),
     "near whole": lambda d: d.near("p", d.random.randint(3, 16)),
     "halves": lambda d: d.deal("half p", (1.25, 1.5, 1.5, 2.5, 3.5, 16)),
     "under 2": lambda d: d.random.uniform(1, 2),
@@ -188,7 +191,8 @@ ERRORS: Styles = {
 }
 # `marks` are thresholds at which something happens: the margins, or the best threshold.
 THRESHOLDS: Styles = {
-    "round": lambda d, marks: d.deal("round t", (1, 1, 0.75, 0.5, 0.5, 0.25, 0.2, 0.1)),
+    "round": lambda d, marks: d.deal("round t", (1, 1, 0.75, 0.25, 0.2, 0.1)),
+    "a half": lambda d, marks: 0.5,
     "uniform": lambda d, marks: d.random.random(),
     "every size": lambda d, marks: d.scale("t", "t"),
     "near 1": lambda d, marks: 1 - d.small("t"),
@@ -211,8 +215,12 @@ def _symmetric(d: Dealer, shape: tuple[int, int]) -> Array:
 LOSSES: Styles = {
     "uniform": _table,
     "zero-one": lambda d, s: 1 - np.eye(*s),
-    "nearly zero-one": lambda d, s: 1 - np.eye(*s) + d.small("loss") * d.uniform(s),
-    "zero-one but one": lambda d, s: with_one(d, "entry", 1 - np.eye(*s), d.below(3, s)),
+    "zero-one but one": lambda d, s: with_one(d, 1 - np.eye(*s), d.below(3, s)),
+    "scaled zero-one": lambda d, s: d.deal("factor", (2, 0.5, 10)) * (1 - np.eye(*s)),
+    "by outcome": lambda d, s: _table(d, (s[0], 1)) * (1 - np.eye(*s)),
+    "distance": lambda d, s: abs(np.subtract(*np.indices(s))) ** d.deal("distance", (1.0, 2.0)),
+    "diagonal": lambda d, s: _table(d, s) * np.eye(*s),
+    "equal outcomes": lambda d, s: _table(d, s)[d.below(s[0], s[0]) // 2],
     "zeros and ones": lambda d, s: 1.0 * d.below(2, s),
     "whole": lambda d, s: 1.0 * d.below(6, s),
     "large whole": lambda d, s: REALS["large whole"](d, s),
@@ -224,18 +232,18 @@ LOSSES: Styles = {
     "one scale": lambda d, s: d.scale("loss", "loss") * _table(d, s),
     "every size": lambda d, s: d.anywhere("loss", s),
     "extremes": lambda d, s: d.among((0, *d.limits.ranges["loss"]), s),
-    "one huge": lambda d, s: with_one(d, "huge", _table(d, s), d.limits.ranges["loss"][1]),
+    "one huge": lambda d, s: with_one(d, _table(d, s), d.limits.ranges["loss"][1]),
     "offset": lambda d, s: abs(REALS["offset"](d, s)),
     "equal actions": lambda d, s: _table(d, s)[:, d.below(s[1], s[1]) // 2],
     "nearly equal actions": lambda d, s: _table(d, (s[0], 1)) + d.small("gap") * d.uniform(s),
     "last is best": lambda d, s: (d.uniform(s) + np.arange(s[1], 0, -1)) / s[1],
-    "mixed": lambda d, s: mixture(d, LOSSES, ("uniform", "whole", "every size"), s),
+    "mixed": lambda d, s: mixture(d, LOSSES, ("uniform", "whole"), s),
 }
 
 RULES: Styles = {
     "uniform": lambda d, costs: d.below(costs.shape[1], len(costs)),
     "any": lambda d, costs: d.below(costs.shape[1], len(costs)),
-    "constant": lambda d, costs: np.full(len(costs), d.spot("action", costs.shape[1])),
+    "constant": lambda d, costs: np.full(len(costs), d.spot(costs.shape[1])),
     "each in turn": lambda d, costs: np.arange(len(costs)) % costs.shape[1],
     "best": lambda d, costs: costs.argmin(axis=1),
     "worst": lambda d, costs: costs.argmax(axis=1),
@@ -243,9 +251,9 @@ RULES: Styles = {
 LABELS: Styles = {
     "uniform": lambda d, n, count: d.below(count, n),
     "any": lambda d, n, count: d.below(count, n),
-    "lone label": lambda d, n, count: np.full(n, d.spot("label", count)),
+    "lone label": lambda d, n, count: np.full(n, d.spot(count)),
     "two labels": lambda d, n, count: d.among(d.below(count, 2), n),
-    "one rare": lambda d, n, count: with_one(d, "rare", np.zeros(n, int), count - 1),
+    "one rare": lambda d, n, count: with_one(d, np.zeros(n, int), count - 1),
     "sorted": lambda d, n, count: np.sort(d.below(count, n)),
 }
 

@@ -1,5 +1,6 @@
 """The supervised process: loads the target, runs the laws, and writes what happens as events."""
 
+import gc
 import math
 import os
 import sys
@@ -57,6 +58,7 @@ class _Child:
         if job.mode == "fuzz":
             loaded.deadline = self.runner.deadline = job.deadline or time.monotonic() + job.seconds
         self.emit(loaded)
+        gc.freeze()  # the collector need not keep walking all that was imported
 
         laws = [law for law, plan in zip(laws, loaded.laws, strict=True) if not plan.obstacle]
         if job.mode == "fuzz":

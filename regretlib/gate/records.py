@@ -58,9 +58,9 @@ class Report(Struct, kw_only=True, omit_defaults=True):
     laws: list[LawResult]
     calls: int
     failures: list[Failure]
-    expected_failures: list[Failure] = []  # noqa: RUF012  (msgspec copies empty defaults)
-    slots: list[str] = []  # noqa: RUF012
-    notes: list[str] = []  # noqa: RUF012
+    expected_failures: list[Failure] = []
+    slots: list[str] = []
+    notes: list[str] = []
     seed: int | None = None
     error: str | None = None
 

@@ -1,8 +1,7 @@
 """Judges one call of one slot."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from ..judging.exact import rationals
 from ..judging.limits import FLOAT64, LIMITS
 from ..reference import formulas
 from ..reference.fields import Case, cells
+from ..reference.formulas import Array
 from ..targets.binding import Binding
 from ..targets.faults import Fault, Undecided
 from ..targets.settings import Conventions
@@ -22,26 +22,24 @@ MOST_EXACT_CELLS = 150
 """Past this, the formula runs in float64, and the tolerance has room for its error too."""
 
 
-@dataclass(eq=False)
 class Standard:
     """What the answer to `inputs` should be."""
 
-    slot: Slot
-    conventions: Conventions
-    inputs: Case
+    def __init__(self, slot: Slot, conventions: Conventions, inputs: Case) -> None:
+        self.slot, self.conventions, self.inputs = slot, conventions, inputs
+        self.exact = cells(inputs) <= MOST_EXACT_CELLS
+        self._expected: Any = None
 
-    @cached_property
-    def exact(self) -> bool:
-        return cells(self.inputs) <= MOST_EXACT_CELLS
-
-    @cached_property
+    @property
     def expected(self) -> Any:
-        inputs = rationals(self.inputs) if self.exact else self.inputs
-        ties = {"ties": self.conventions.ties} if self.slot.uses_ties else {}
-        value = self.slot.formula(**inputs, **ties)
-        if self.slot.returns == "number":
-            return float(value)
-        return value.astype(float) if self.slot.returns == "numbers" else value
+        if self._expected is None:  # a law that holds never asks for it
+            inputs = rationals(self.inputs) if self.exact else self.inputs
+            ties = {"ties": self.conventions.ties} if self.slot.uses_ties else {}
+            value = self.slot.formula(**inputs, **ties)
+            if self.slot.returns == "number":
+                value = float(value)
+            self._expected = value.astype(float) if self.slot.returns == "numbers" else value
+        return self._expected
 
     def tolerance(self, size: Any) -> Any:
         own = self.slot.tolerance(LIMITS[self.conventions.precision], size, **self.inputs)
@@ -89,10 +87,7 @@ class MeanOfRows(Standard):
     """The standard of `mean_loss`: the weighted mean of its own values on single rows."""
 
     def __init__(self, binding: Binding, inputs: Case) -> None:
-        y_true, y_pred = inputs["y_true"], inputs["y_pred"]
-        _, first, inverse = np.unique(y_true + 1j * y_pred, return_index=True, return_inverse=True)
-        rows = [{"y_true": y_true[i : i + 1], "y_pred": y_pred[i : i + 1]} for i in first]
-        self.losses = np.array([binding.call(row) for row in rows])[inverse]
+        self.losses = _row_losses(binding, inputs["y_true"], inputs["y_pred"])
         # Beyond this size a loss overflows once it is weighted.
         usable = abs(self.losses) < np.finfo(binding.limits.precision).max ** 0.75
         if not usable.all():
@@ -103,7 +98,7 @@ class MeanOfRows(Standard):
             inputs = {n: binding.limits.fit(binding.fields[n], v) for n, v in kept.items()}
             self.losses = self.losses[usable]
         super().__init__(binding.slot, binding.conventions, inputs)
-        self.expected = float(formulas.weighted_mean(self.losses, inputs.get("sample_weight")))
+        self._expected = float(formulas.weighted_mean(self.losses, inputs.get("sample_weight")))
 
     def tolerance(self, size: Any) -> Any:
         return self.slot.tolerance(LIMITS[self.conventions.precision], self.losses, **self.inputs)
@@ -112,6 +107,20 @@ class MeanOfRows(Standard):
         fault = super().fault(got)
         fault.kind, fault.message = "law", "is not the weighted mean of its values on single rows"
         return fault
+
+
+def _row_losses(binding: Binding, y_true: Array, y_pred: Array) -> Array:
+    losses, unknown = np.empty(len(y_true)), np.ones(len(y_true), bool)
+    while unknown[first := unknown.argmax()]:
+        same = (y_true == y_true[first]) & (y_pred == y_pred[first])
+        losses[same] = _row_loss(binding, y_true.item(first), y_pred.item(first))
+        unknown &= ~same
+    return losses
+
+
+@lru_cache(maxsize=8192)
+def _row_loss(binding: Binding, y_true: float, y_pred: float) -> Any:
+    return binding.call({"y_true": np.array([y_true]), "y_pred": np.array([y_pred])})
 
 
 def standard(binding: Binding, inputs: Case) -> Standard:

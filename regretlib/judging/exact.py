@@ -9,7 +9,7 @@ from flint import arb, ctx, fmpq
 from ..reference import formulas
 from ..reference.fields import Case
 
-BITS = 192
+BITS = 128
 
 
 def precise() -> AbstractContextManager[Any]:

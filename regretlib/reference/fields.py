@@ -72,4 +72,4 @@ def axis_sizes(fields: Fields, case: Case) -> dict[str, int]:
 
 
 def cells(case: Case) -> int:
-    return sum(getattr(value, "size", 0) for value in case.values())
+    return sum([value.size for value in case.values() if type(value) is not float])

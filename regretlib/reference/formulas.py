@@ -36,8 +36,9 @@ def risk(joint: Array, loss: Array, rule: Array) -> Scalar:
 
 
 def risks(joint: Array, loss: Array, rules: Array) -> Array:
-    conditional: Array = (joint @ loss)[np.arange(len(joint)), rules]
-    return np.asarray(conditional.sum(axis=1))
+    conditional = joint @ loss
+    row_starts = np.arange(0, conditional.size, loss.shape[1])
+    return np.asarray(conditional.take(rules + row_starts).sum(axis=1))
 
 
 def regret(joint: Array, loss: Array, rule: Array, comparator: Array) -> Scalar:
@@ -74,7 +75,7 @@ def plug_in(eta_hat: Array, ties: int = 1) -> Array:
 
 
 def margin(eta: Array) -> Array:
-    return abs(2 * eta - 1)
+    return np.asarray(abs(2 * eta - 1))
 
 
 def classification_risk(px: Array, eta: Array, labels: Array) -> Scalar:

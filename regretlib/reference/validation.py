@@ -143,7 +143,9 @@ def _array(name: str, field: Field, value: Any) -> Array:
 def _check_values(name: str, field: Field, value: Any) -> Any:
     """Return the largest value, once all are in the field's domain."""
     low, high, rule = _DOMAINS[field.kind]
-    least, largest = (value.min(), value.max()) if field.axes else (value, value)
+    least = largest = value
+    if field.axes:  # quicker than min and max on a small array, and a NaN is still picked
+        least, largest = value.item(value.argmin()), value.item(value.argmax())
     if not low <= least or not largest <= high:
         raise ValueError(f"{name} must be {rule}; got {largest if low <= least else least}")
     if field.kind in WHOLE_KINDS and value.dtype.kind in "fO" and (value % 1 != 0).any():

@@ -85,7 +85,7 @@ def _members(holder: Any, origin: Origin) -> tuple[dict[str, tuple[Any, Origin]]
             name: (member, Origin(origin.setup, f"{origin.name}.{name}"))
             for name, member in members.items()
             if callable(member)
-        }, [name for name in dir(holder) if not name.startswith("__")]
+        }, [name for name in dir(holder) if not name.startswith("_")]
 
 
 def _near_misses(names: list[str], found: dict[str, Any]) -> list[str]:
@@ -95,13 +95,20 @@ def _near_misses(names: list[str], found: dict[str, Any]) -> list[str]:
         if name in missing:
             hints.append(f"{name} is not a function, so it was not checked")
         elif name not in found:
-            nearest = difflib.get_close_matches(name.lower(), SLOTS, n=1, cutoff=0.8)
+            near = difflib.get_close_matches(name.lower(), SLOTS, n=1, cutoff=0.5)
+            near = [slot for slot in near if slot in missing and _resembles(name, slot)]
             hints += [
-                f"{printable(name)} was not checked; did you mean the slot {slot}?"
-                for slot in nearest
-                if slot in missing
+                f"{printable(name)} was not checked; did you mean the slot {s}?" for s in near
             ]
     return hints
+
+
+def _resembles(name: str, slot: str) -> bool:
+    """A misspelling, a swap of letters, another casing, or the slot's name cut short."""
+    name, slot = name.lower().replace("_", ""), slot.replace("_", "")
+    if sorted(name) == sorted(slot) or (len(name) > 6 and slot.startswith(name)):
+        return True
+    return difflib.SequenceMatcher(None, name, slot).ratio() > 0.8
 
 
 @contextmanager

@@ -37,12 +37,12 @@ class SlotSettings(Struct, kw_only=True, omit_defaults=True, rename="kebab"):
 class Settings(Struct, kw_only=True, omit_defaults=True, rename="kebab"):
     target: str | None = None
     exec: str | None = None
-    slots: dict[str, SlotSettings] = {}  # noqa: RUF012  (msgspec copies empty defaults)
+    slots: dict[str, SlotSettings] = {}
     ties: Ties | None = None
     precision: Precision | None = None
     rows: Rows | None = None
     require: tuple[str, ...] = ()
-    expected_failures: dict[str, str] = {}  # noqa: RUF012
+    expected_failures: dict[str, str] = {}
     examples: Annotated[int, Meta(ge=1, le=10**9)] | None = None
     seed: Annotated[int, Meta(ge=0)] | None = None
     timeout: Annotated[float, Meta(gt=0, le=10**9)] = 10.0
