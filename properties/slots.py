@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from regretlib.cases.edits import take, twins, with_copy
+from regretlib.cases.edits import take, twins, with_copy, without_weights
 from regretlib.gate.law import Law, equal, register
 from regretlib.gate.verdicts import judge
 from regretlib.reference.fields import Case, Fields, axis_sizes
@@ -30,7 +30,7 @@ def is_sound(slot: str, f: Any, inputs: Case) -> None:
 def is_stateless(slot: str, f: Any, inputs: Case) -> None:
     binding = f.bindings[slot]
     first, wanted = judge(binding, inputs)
-    for twin in twins(f.dealer, binding.fields, inputs):
+    for twin in twins(f.dealer, binding.fields, inputs, count=8):
         with suppress(Declined, Undecided):
             judge(binding, twin)
     again = binding.call(wanted.inputs)
@@ -63,7 +63,7 @@ def equivalents(fields: Fields, inputs: Case) -> Iterator[Case]:
 
 def weighs_as_a_distribution(slot: str, f: Any, inputs: Case) -> None:
     fields = f.bindings[slot].fields
-    rows = {name: value for name, value in inputs.items() if name != "sample_weight"}
+    rows = without_weights(inputs)
     counts = np.arange(len(rows["y_true"])) % 3 + 1
     repeated = f.answer(slot, take(fields, rows, "points", np.arange(len(counts)).repeat(counts)))
     for weights in (counts, counts / 1024, counts * 1000):
@@ -80,12 +80,12 @@ for name, row in SLOTS.items():
         name, ("exact", is_exact, f"{name} has its exact value, to within rounding.")
     )
     has_arrays = bool(row.family.axes)
-    share = 6 if has_arrays else 12
+    share = 5 if has_arrays else 10
     register(Law(f"{name}-{suffix}", statement, (name,), partial(check, name), (), share, "full"))
 
     statement = f"{name} answers a call in the same way whatever came before it."
     check = partial(is_stateless, name)
-    register(Law(f"{name}-stateless", statement, (name,), check, (), 0.35, "medium"))
+    register(Law(f"{name}-stateless", statement, (name,), check, (), 0.2, "medium"))
 
     if has_arrays and row.returns == "number":
         statement = f"Reordering, relabelling, splitting a point or adding no mass keeps {name}."

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from ..judging.limits import Limits
 from ..reference.fields import WHOLE_KINDS, Case, Field, Kind
+from .edits import without_weights
 
 ROUND: dict[Kind, tuple[float, ...]] = {
     "mass": (1, 0, 2, 3),
@@ -92,4 +93,4 @@ def cases(
 
 
 def _weighted_or_not(case: Case, weighted: bool) -> Case:
-    return {name: value for name, value in case.items() if weighted or name != "sample_weight"}
+    return case if weighted else without_weights(case)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..reference.fields import MASS_KINDS, WHOLE_KINDS, Case, Fields, axis_sizes
+from ..reference.fields import MASS_KINDS, WHOLE_KINDS, Case, Field, Fields, axis_sizes
 from ..reference.formulas import Array
-from .dealer import Dealer
+from .dealer import Dealer, Styles
 
 
 def take(fields: Fields, case: Case, axis: str, positions: Array) -> Case:
@@ -38,28 +38,81 @@ def with_copy(fields: Fields, case: Case, axis: str, position: int, halve: bool)
     return longer
 
 
-def twins(d: Dealer, fields: Fields, case: Case) -> Iterator[Case]:
-    """Cases that differ in one argument only, and in ways that a careless cache key would miss."""
-    for name, value in case.items():
-        field = fields[name]
-        change = d.deal(f"twin {name}", ("permute", "swap", "nudge", "replace"))
-        step = d.small("twin") if change == "nudge" else 0.25
-        if not field.axes:
-            changed = value * (1 + step * d.deal("twin side", (-1, 1)))
-        elif change == "permute":
-            changed = value.ravel()[::-1].reshape(value.shape)
+def twins(d: Dealer, fields: Fields, case: Case, count: int) -> Iterator[Case]:
+    """A chain of cases, each so like the one before that a careless cache key is the same."""
+    for _ in range(count):
+        name = d.deal("twin", fields)
+        if name not in case:
+            changes = {name: 1 + d.uniform(len(case["y_true"]))}
+        elif fields[name].axes:
+            changes = {name: d.style(f"{name} twin", _ARRAY_TWINS, fields[name], case[name])}
         else:
-            changed, middle = value.copy(), value.size // 2
-            flat = changed.reshape(-1)
-            if change == "swap" or field.kind in WHOLE_KINDS:
-                other = int((flat != flat[middle]).argmax()) if change != "swap" else middle - 1
-                flat[[middle, other]] = flat[
-                    [other, middle] if change == "swap" else [other, other]
-                ]
-            else:
-                flat[middle] = flat[middle] * (1 - step) or step
-        changed = d.limits.fit(field, changed)
-        if not np.array_equal(changed, value):
-            yield case | {name: changed}
+            changes = d.style("scalar twin", _SCALAR_TWINS, case, name, _partner(d, fields, name))
+        changes = {name: d.limits.fit(fields[name], value) for name, value in changes.items()}
+        if not all(np.array_equal(value, case.get(name, ())) for name, value in changes.items()):
+            case = case | changes
+            yield case
     if "sample_weight" in case:
-        yield {name: value for name, value in case.items() if name != "sample_weight"}
+        yield without_weights(case)
+
+
+def without_weights(case: Case) -> Case:
+    return {name: value for name, value in case.items() if name != "sample_weight"}
+
+
+def _partner(d: Dealer, fields: Fields, name: str) -> str:
+    return d.random.choice([n for n in fields if not fields[n].axes and n != name] or [name])
+
+
+def _step(d: Dealer) -> float:
+    return d.small("twin") * d.deal("twin side", (-1, 1))
+
+
+def _inner_entry_changed(d: Dealer, field: Field, array: Array, swap: bool) -> Array:
+    """Keys that sample an array look at its ends, or at its start."""
+    flat = array.flatten()
+    spot = int(flat.size * d.deal("depth", (0.5, 0.9)))
+    other = spot - int((flat[spot::-1] != flat[spot]).argmax())
+    if swap:
+        flat[[spot, other]] = flat[[other, spot]]
+    else:
+        flat[spot] = flat[other] if field.kind in WHOLE_KINDS else flat[spot] * 0.75 or 0.25
+    return flat.reshape(array.shape)
+
+
+def _same_sums(d: Dealer, field: Field, array: Array) -> Array:
+    """Each row and each column keeps its sum, or, for labels, each column its entries."""
+    if field.kind in WHOLE_KINDS or array.ndim == 1 or min(array.shape) == 1:
+        return d.numpy.permuted(array, axis=0)
+    changed = array.copy()
+    changed[:2, :2] += min(array[0, 0], array[1, 1]) * np.array([[-1, 1], [1, -1]])
+    return changed
+
+
+def _nudged(d: Dealer, field: Field, array: Array) -> Array:
+    if field.kind in WHOLE_KINDS:
+        return np.roll(array, 1, axis=-1)
+    return array * (1 + _step(d) * d.signs(array.shape))
+
+
+def _mirrored(d: Dealer, field: Field, array: Array) -> Array:
+    return {"unit": 1 - array, "binary": 1 - array, "real": -array}.get(field.kind, array[::-1])
+
+
+_ARRAY_TWINS: Styles = {
+    "reversed": lambda d, field, array: np.flip(array),
+    "swapped": lambda *arguments: _inner_entry_changed(*arguments, swap=True),
+    "replaced": lambda *arguments: _inner_entry_changed(*arguments, swap=False),
+    "same sums": _same_sums,
+    "nudged": _nudged,
+    "nudged again": _nudged,
+    "mirrored": _mirrored,
+}
+_SCALAR_TWINS: Styles = {
+    "nudged": lambda d, case, name, other: {name: case[name] * (1 + _step(d))},
+    "nudged again": lambda d, case, name, other: {name: case[name] * (1 + _step(d))},
+    "moved": lambda d, case, name, other: {name: case[name] * d.deal("move", (0.75, 1.25))},
+    "exchanged": lambda d, case, name, other: {name: case[other], other: case[name]},
+    "same sum": lambda d, case, name, other: {name: case[name] + 0.5, other: case[other] - 0.5},
+    "same ratio": lambda d, case, name, other: {name: case[name] * 2, other: case[other] * 2},
+}

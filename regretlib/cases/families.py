@@ -8,10 +8,10 @@ import numpy as np
 
 from ..reference import fields as f
 from ..reference import formulas
-from ..reference.fields import PROBLEM, WHOLE_KINDS, Case, Fields
+from ..reference.fields import PROBLEM, Case, Fields
 from ..reference.formulas import Array
 from ..reference.worst_case import design
-from . import values
+from . import constants, patterns, tables, values
 from .dealer import Dealer, Styles
 
 Rows: TypeAlias = Literal["labels", "probabilities", "reals", "positive"]
@@ -25,22 +25,17 @@ class Family:
     axes: tuple[str, ...]
     build: Callable[..., Case]
     """Takes a dealer and the size of each axis. Its values need not be in range yet."""
+    has_patterns: bool = True
 
     def deal(self, d: Dealer, sizes: dict[str, int]) -> Case:
         d.begin_case()
         case = {name: v for name, v in self.build(d, **sizes).items() if v is not None}
-        if sizes and not d.mood and d.deal("disturb", range(5)) == 0:
-            self._disturb(d, case)
+        if sizes and self.has_patterns:
+            arrays = [name for name in case if self.fields[name].axes]
+            d.style(
+                "pattern", patterns.PATTERNS, case, {name: self.fields[name] for name in arrays}
+            )
         return {name: d.limits.fit(self.fields[name], value) for name, value in case.items()}
-
-    def _disturb(self, d: Dealer, case: Case) -> None:
-        """Whatever pattern an array has, make it only nearly so."""
-        names = [n for n in case if self.fields[n].axes and self.fields[n].kind not in WHOLE_KINDS]
-        if names:
-            name = d.random.choice(names)
-            array = case[name]
-            case[name] = array + d.small("disturbance") * abs(array).max() * d.uniform(array.shape)
-            d.chosen[f"{name} pattern"] = "slightly disturbed"
 
 
 def _fit(d: Dealer, name: str, value: Any) -> Any:
@@ -60,6 +55,7 @@ JOINTS: Styles = {
     "product": lambda d, x, y: np.outer(
         values.masses(d, "joint px", x), values.masses(d, "joint py", y)
     ),
+    "diagonal": lambda d, x, y: values.masses(d, "joint px", (x, 1)) * np.eye(y)[np.arange(x) % y],
     "noiseless": lambda d, x, y: (
         values.masses(d, "joint px", (x, 1)) * (d.below(y, (x, 1)) == np.arange(y))
     ),
@@ -77,9 +73,9 @@ def _related_labels(d: Dealer, topic: str, truth: Array, count: int) -> Array:
 
 def _decisions(d: Dealer, points: int, outcomes: int, actions: int, members: int = 0) -> Case:
     joint = d.style("joint", JOINTS, points, outcomes)
-    loss = d.style("loss", values.LOSSES, (outcomes, actions))
+    loss = d.style("loss", tables.LOSSES, (outcomes, actions))
     costs = joint @ loss
-    rule = d.style("rule", values.RULES, costs)
+    rule = d.style("rule", tables.RULES, costs)
     case = {"joint": joint, "loss": loss, "rule": rule}
     case["comparator"] = _related_labels(d, "comparator", rule, actions)
     if members:
@@ -98,6 +94,9 @@ CLASSES: Styles = {
     "unrelated": lambda d, rules, rule, costs: rules,
     "holds the rule": lambda d, rules, rule, costs: _with_member(d, rules, rule),
     "holds the best": lambda d, rules, rule, costs: _with_member(d, rules, costs.argmin(axis=1)),
+    "near the best": lambda d, rules, rule, costs: np.where(
+        d.below(len(rule), rules.shape), costs.argmin(axis=1), rules
+    ),
     "repeats": lambda d, rules, rule, costs: rules[d.below(len(rules), len(rules)) // 2],
     "constant rules": lambda d, rules, rule, costs: rules[:, :1].repeat(len(rule), axis=1),
     "permutations": lambda d, rules, rule, costs: d.numpy.permuted(rules * 0 + rule, axis=1),
@@ -129,27 +128,28 @@ def _classification(d: Dealer, points: int, members: int = 0) -> Case:
     else:
         case["eta_hat"] = _estimates(d, "eta_hat", eta, 1 - eta, values.UNITS)
         case["labels"] = _related_labels(d, "labels", formulas.plug_in(eta), 2)
-    p = d.style("p", values.POWERS)
+    p = d.style("p", constants.POWERS)
     return case | {
         "p": p,
-        "alpha": d.style("alpha", values.ALPHAS, p),
-        "t": values.threshold(d, eta),
+        "alpha": d.style("alpha", constants.ALPHAS, p),
+        "t": d.style("t", constants.THRESHOLDS, formulas.margin(eta[-50:]).tolist()),
     }
 
 
 def _constants(d: Dealer) -> Case:
-    p = _fit(d, "p", d.style("p", values.POWERS))
-    alpha = _fit(d, "alpha", d.style("alpha", values.ALPHAS, p))
-    C = _fit(d, "C", d.style("C", values.CONSTANTS))
-    delta = _fit(d, "delta", d.style("delta", values.ERRORS, C, alpha, p))
-    t = d.style("t", values.THRESHOLDS, [formulas.optimal_threshold(C, alpha, p, delta)])
+    d.mood = d.deal("corner", ((), (), ("toward an end",)))
+    p = _fit(d, "p", d.style("p", constants.POWERS))
+    alpha = _fit(d, "alpha", d.style("alpha", constants.ALPHAS, p))
+    C = _fit(d, "C", d.style("C", constants.CONSTANTS))
+    d.mood = d.mood * d.deal("corner only", (0, 1))
+    delta = _fit(d, "delta", d.style("delta", constants.ERRORS, C, alpha, p))
+    t = d.style("t", constants.THRESHOLDS, [formulas.optimal_threshold(C, alpha, p, delta)])
     return {"C": C, "alpha": alpha, "p": p, "delta": delta, "t": t}
 
 
 def _worst_cases(d: Dealer) -> Case:
     """The nearest that floats come to a worst case. Either rule for ties flips its labels."""
-    constants = _constants(d)
-    C, alpha, p, delta, t = constants.values()
+    C, alpha, p, delta, t = _constants(d).values()
     margins, masses = design(C, alpha, p, delta, d.deal("atoms", (1, 4, 64)))
     eta_hat = np.full(len(masses), 0.5 + d.limits.roundoff)
     return {
@@ -168,13 +168,14 @@ def _sample(d: Dealer, y_true: Array, y_pred: Array, **more: Array) -> Case:
     return {"y_true": y_true, "y_pred": y_pred, **more, "sample_weight": weights}
 
 
-def _labels(d: Dealer, points: int, outcomes: int) -> Case:
-    y_true = d.style("y_true", values.LABELS, points, outcomes + (outcomes == 1))
-    return _sample(d, y_true, _related_labels(d, "y_pred", y_true, max(outcomes, 2)))
+def _labels(d: Dealer, points: int) -> Case:
+    classes = d.style("y_true classes", tables.CLASS_COUNTS)
+    y_true = d.style("y_true", tables.LABELS, points, classes)
+    return _sample(d, y_true, _related_labels(d, "y_pred", y_true, classes))
 
 
 def _probabilities(d: Dealer, points: int) -> Case:
-    y_true = d.style("y_true", values.LABELS, points, 2)
+    y_true = d.style("y_true", tables.LABELS, points, 2)
     if not d.mood and d.deal("free", (False, True)):
         return _sample(d, y_true, d.style("y_pred values", values.UNITS, points))
     return _sample(d, y_true, _estimates(d, "y_pred", 1.0 * y_true, 1.0 - y_true, values.UNITS))
@@ -186,22 +187,22 @@ def _reals(d: Dealer, points: int) -> Case:
 
 
 def _costs(d: Dealer, points: int, outcomes: int, actions: int) -> Case:
-    y_true = d.style("y_true", values.LABELS, points, outcomes)
+    y_true = d.style("y_true", tables.LABELS, points, outcomes)
     y_pred = _related_labels(d, "y_pred", y_true % actions, actions)
-    return _sample(d, y_true, y_pred, loss=d.style("loss", values.LOSSES, (outcomes, actions)))
+    return _sample(d, y_true, y_pred, loss=d.style("loss", tables.LOSSES, (outcomes, actions)))
 
 
 def _few_distinct_rows(family: Family) -> Family:
     """For a loss that is learnt one row at a time."""
 
-    def build(d: Dealer, points: int, **sizes: int) -> Case:
-        case = family.build(d, points=min(points, MOST_DISTINCT_ROWS), **sizes)
+    def build(d: Dealer, points: int) -> Case:
+        case = family.build(d, points=min(points, MOST_DISTINCT_ROWS))
         if points <= MOST_DISTINCT_ROWS:
             return case
-        rows = d.style("rows", values.LABELS, points, MOST_DISTINCT_ROWS)
+        rows = d.style("rows", tables.LABELS, points, MOST_DISTINCT_ROWS)
         return _sample(d, case["y_true"][rows], case["y_pred"][rows])
 
-    return Family(f"few {family.name}", family.fields, family.axes, build)
+    return Family(f"few {family.name}", family.fields, family.axes, build, has_patterns=False)
 
 
 def _problem(names: str) -> Fields:
@@ -220,7 +221,7 @@ ESTIMATORS = Family(
 RANDOM_ESTIMATORS = Family("random estimators", _FITS, ("points", "members"), _classification)
 CONSTANTS = Family("constants", _problem("C alpha p delta t"), (), _constants)
 WORST_CASES = Family("worst cases", _FITS, (), _worst_cases)
-LABELS = Family("labels", f.LABEL_SAMPLE, ("points", "outcomes"), _labels)
+LABELS = Family("labels", f.LABEL_SAMPLE, f.POINTS, _labels)
 PROBABILITIES = Family("probabilities", f.PROBABILITY_SAMPLE, f.POINTS, _probabilities)
 REALS = Family("reals", f.REAL_SAMPLE, f.POINTS, _reals)
 COSTS = Family("costs", f.COST_SAMPLE, _TABLE, _costs)

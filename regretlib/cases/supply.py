@@ -11,7 +11,7 @@ from . import drawn, sizes
 from .dealer import Dealer
 from .families import WORST_CASES, Family
 
-BATCH = 600
+BATCH = 500
 _DEALT_PER_DRAWN = 100
 
 # Every setting is spelt out, so that neither CI nor the user's profile changes the cases.
@@ -79,7 +79,7 @@ class Supply:
             self._rungs = sizes.ladder(self._climber, family.axes)
         if number:
             d = self.dealer(f"{family.name} ladder {number}", limits)
-            yield from (_deal(family, d, rung) for rung in sizes.ladder(d, family.axes))
+            yield from (_deal(family, d, rung) for rung in sizes.ladder(d, family.axes, number))
             return
         for index, rung in enumerate(self._rungs):
             if index not in self._first_ladder:

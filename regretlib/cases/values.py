@@ -1,14 +1,12 @@
-"""Styles of masses, probabilities, real values and constants: each edge, by construction.
+"""Styles of masses, probabilities and real values: each edge, by construction.
 
 A style may overshoot its range; `Limits.fit` brings it back, which is how the ends are reached.
 """
 
-import math
 from typing import Any
 
 import numpy as np
 
-from ..reference import formulas
 from ..reference.formulas import Array
 from .dealer import Dealer, Shape, Styles
 
@@ -35,7 +33,7 @@ MASSES: Styles = {
     "uniform": lambda d, s: d.uniform(s),
     "skewed": lambda d, s: d.uniform(s) ** 4,
     "whole": lambda d, s: 1.0 + d.below(4, s),
-    "binary fractions": lambda d, s: d.numpy.multinomial(16, np.ones(s).ravel() / np.prod(s)),
+    "sixteenths": lambda d, s: np.bincount(d.below(np.prod(s), 16), minlength=np.prod(s)),
     "zeros": lambda d, s: d.uniform(s) * d.below(2, s),
     "one zero": lambda d, s: with_one(d, d.uniform(s), 0),
     "equal or zero": lambda d, s: 1.0 * d.below(2, s),
@@ -47,6 +45,9 @@ MASSES: Styles = {
     "every size": lambda d, s: d.anywhere("mass", s),
     "nearly equal": lambda d, s: 1 + d.small("spread") * d.uniform(s),
     "sorted": lambda d, s: np.sort(d.uniform(s), None)[:: d.deal("mass order", (1, -1))],
+    "late mass": lambda d, s: (
+        (u := d.uniform(s)) * (np.arange(u.size) >= 0.8 * u.size - 1).reshape(s)
+    ),
     "equal but one": lambda d, s: with_one(d, np.ones(s), 3),
     "mixed": lambda d, s: mixture(d, MASSES, ("uniform", "zeros", "every size"), s),
 }
@@ -92,7 +93,7 @@ UNITS: Styles = {
     "duplicates": lambda d, s: d.among(d.uniform(d.deal("distinct", (1, 2, 3))), s),
     "mirrored": lambda d, s: 0.5 + d.signs(s) * d.among(d.below(512, 2) + 1, s) / 1024,
     "nearly equal": lambda d, s: d.random.random() + d.small("unit") * d.uniform(s),
-    "sorted": lambda d, s: np.sort(d.uniform(s))[..., :: d.deal("order", (1, -1))],
+    "far from the tie": lambda d, s: 0.5 + d.signs(s) * (0.2 + 0.2 * d.uniform(s)),
     "mixed": lambda d, s: mixture(
         d, UNITS, ("uniform", "quarters", "next to the tie", "every margin", "every size"), s
     ),
@@ -101,15 +102,19 @@ UNITS: Styles = {
 REALS: Styles = {
     "uniform": lambda d, s: 20 * d.uniform(s) - 10,
     "whole": lambda d, s: d.below(9, s) - 4.0,
-    "large whole": lambda d, s: 1.0 * d.below(d.deal("whole", (300, 10**5, 10**9)), s),
+    "large whole": lambda d, s: 1.0 * d.below(10**9, s),
+    "medium whole": lambda d, s: 1.0 * d.below(d.deal("whole", (128, 256, 2**15, 2**16, 10**5)), s),
     "probabilities": lambda d, s: d.style("probability", UNITS, s),
-    "one sign": lambda d, s: 10 * d.uniform(s) * d.deal("sign", (-1, 1)),
+    "positive": lambda d, s: 10 * d.uniform(s),
+    "negative": lambda d, s: -10 * d.uniform(s),
     "one scale": lambda d, s: d.scale("real", "real") * (4 * d.uniform(s) - 2),
     "every size": lambda d, s: d.signs(s) * d.anywhere("real", s),
-    "offset": lambda d, s: d.deal("offset", (1e3, -1e5, 1e7, 9e8)) + d.uniform(s),
+    "offset": lambda d, s: d.deal("offset", (1e3, -1e5, 1e7)) + d.uniform(s),
+    "large offset": lambda d, s: d.limits.ranges["real"][1] - 1 - d.uniform(s),
     "constant": lambda d, s: np.full(s, d.deal("level", (0, 1, -1, 2.5))),
     "extremes": lambda d, s: d.signs(s) * d.among((0, *d.limits.ranges["real"]), s),
-    "sorted": lambda d, s: np.sort(REALS["uniform"](d, s)),
+    "zeros and ones": lambda d, s: 1.0 * d.below(2, s),
+    "one spike": lambda d, s: with_one(d, d.uniform(s), d.limits.ranges["real"][1]),
     "mixed": lambda d, s: mixture(d, REALS, ("uniform", "whole"), s),
 }
 
@@ -132,131 +137,3 @@ NUMERIC_ESTIMATES: Styles = {
     "noisy": lambda d, truth, *_: truth + (d.uniform(truth.shape) - 0.5) / 2,
     "shifted": lambda d, truth, *_: truth + d.deal("shift", (-1, -0.25, 0.125, 1)),
 }
-
-
-def _between(d: Dealer, kind: Any) -> float:
-    return d.random.uniform(*d.limits.ranges[kind])
-
-
-POWERS: Styles = {
-    "p = 1": lambda d: 1,
-    "p = 2": lambda d: 2,
-    "near 1": lambda d: 1 + abs(d.near("p1", 1) - 1),
-    "near 2": lambda d: d.near("p2", 2),
-    "whole": lambda d: d.deal("whole p", range(1, 17)),
-    "odd": lambda d: d.deal("odd p", (3, 5)),
-    "near whole": lambda d: d.near("p", d.random.randint(3, 16)),
-    "halves": lambda d: d.deal("half p", (1.25, 1.5, 1.5, 2.5, 3.5, 16)),
-    "under 2": lambda d: d.random.uniform(1, 2),
-    "ordinary": lambda d: d.random.uniform(1, 5),
-    "any": lambda d: _between(d, "p"),
-}
-ALPHAS: Styles = {
-    "alpha = 1": lambda d, p: 1,
-    "round": lambda d, p: d.deal("round alpha", (1 / 16, 0.25, 0.5, 2, 3, 4, 8, 16)),
-    "near whole": lambda d, p: d.near("alpha", d.deal("whole alpha", (1, 1, 2))),
-    "tied to p": lambda d, p: d.deal("tied alpha", (1, -1, 0)) + p,
-    "ordinary": lambda d, p: d.random.uniform(0.25, 3),
-    "every size": lambda d, p: d.scale("alpha", "alpha"),
-    "any": lambda d, p: _between(d, "alpha"),
-}
-CONSTANTS: Styles = {
-    "1": lambda d: 1,
-    "near 1": lambda d: 1 + d.small("C"),
-    "round": lambda d: d.deal("round C", (1.5, 2, 3, 4, 10, 100)),
-    "ordinary": lambda d: 10 ** d.random.random(),
-    "large": lambda d: 1000 ** d.random.random(),
-    "every size": lambda d: d.scale("C", "C"),
-}
-
-
-def _borders(C: float, alpha: float, p: float) -> list[float]:
-    """The errors at which a bound changes regime: the three of S, then the cap of t*."""
-    saturated = C ** (-p / alpha) / 2**p
-    shape = alpha + (p ** (-(alpha + 1) / (p - 1)) if p > 1 else 0)
-    cap = C * (alpha + 1) / (2**p * (p - 1)) if p > 1 else 1
-    return [saturated * shape / (alpha + p), saturated, 2**-p, cap]
-
-
-ERRORS: Styles = {
-    "round": lambda d, *_: d.deal("round delta", (0, 0, 1, 0.5, 0.25, 0.1, 0.01, 0.001)),
-    "uniform": lambda d, *_: d.random.random(),
-    "ordinary": lambda d, *_: 10 ** (-6 * d.random.random()),
-    "every size": lambda d, *_: d.scale("delta", "delta"),
-    "at a border": lambda d, *c: _borders(*c)[d.deal("at", range(4))],
-    "near a border": lambda d, *c: d.near("border", _borders(*c)[d.deal("by", range(4))]),
-    "around a border": lambda d, *c: d.random.choice(_borders(*c)) * 4 ** d.random.uniform(-1, 1),
-    "middle regime": lambda d, *c: d.random.uniform(*_borders(*c)[:2]),
-    "low regime": lambda d, *c: _borders(*c)[0] * 10 ** (-4 * d.random.random()),
-}
-# `marks` are thresholds at which something happens: the margins, or the best threshold.
-THRESHOLDS: Styles = {
-    "round": lambda d, marks: d.deal("round t", (1, 1, 0.75, 0.25, 0.2, 0.1)),
-    "a half": lambda d, marks: 0.5,
-    "uniform": lambda d, marks: d.random.random(),
-    "every size": lambda d, marks: d.scale("t", "t"),
-    "near 1": lambda d, marks: 1 - d.small("t"),
-    "at a mark": lambda d, marks: d.random.choice(marks),
-    "at a short mark": lambda d, marks: math.ceil(d.random.choice(marks) * 512) / 512,
-    "near a mark": lambda d, marks: d.near("mark", d.random.choice(marks)),
-    "just under a mark": lambda d, marks: d.random.choice(marks) - d.small("under"),
-}
-
-
-def _table(d: Dealer, shape: tuple[int, int]) -> Array:
-    return 4 * d.uniform(shape)
-
-
-def _symmetric(d: Dealer, shape: tuple[int, int]) -> Array:
-    square = d.uniform((max(shape),) * 2)
-    return np.asarray(square + square.T)[: shape[0], : shape[1]]
-
-
-LOSSES: Styles = {
-    "uniform": _table,
-    "zero-one": lambda d, s: 1 - np.eye(*s),
-    "zero-one but one": lambda d, s: with_one(d, 1 - np.eye(*s), d.below(3, s)),
-    "scaled zero-one": lambda d, s: d.deal("factor", (2, 0.5, 10)) * (1 - np.eye(*s)),
-    "by outcome": lambda d, s: _table(d, (s[0], 1)) * (1 - np.eye(*s)),
-    "distance": lambda d, s: abs(np.subtract(*np.indices(s))) ** d.deal("distance", (1.0, 2.0)),
-    "diagonal": lambda d, s: _table(d, s) * np.eye(*s),
-    "equal outcomes": lambda d, s: _table(d, s)[d.below(s[0], s[0]) // 2],
-    "zeros and ones": lambda d, s: 1.0 * d.below(2, s),
-    "whole": lambda d, s: 1.0 * d.below(6, s),
-    "large whole": lambda d, s: REALS["large whole"](d, s),
-    "under 1": lambda d, s: d.uniform(s),
-    "zero diagonal": lambda d, s: _table(d, s) * (1 - np.eye(*s)),
-    "sparse": lambda d, s: _table(d, s) * (d.below(3, s) == 0),
-    "symmetric": _symmetric,
-    "constant": lambda d, s: np.full(s, d.deal("flat", (0, 1, 2.5))),
-    "one scale": lambda d, s: d.scale("loss", "loss") * _table(d, s),
-    "every size": lambda d, s: d.anywhere("loss", s),
-    "extremes": lambda d, s: d.among((0, *d.limits.ranges["loss"]), s),
-    "one huge": lambda d, s: with_one(d, _table(d, s), d.limits.ranges["loss"][1]),
-    "offset": lambda d, s: abs(REALS["offset"](d, s)),
-    "equal actions": lambda d, s: _table(d, s)[:, d.below(s[1], s[1]) // 2],
-    "nearly equal actions": lambda d, s: _table(d, (s[0], 1)) + d.small("gap") * d.uniform(s),
-    "last is best": lambda d, s: (d.uniform(s) + np.arange(s[1], 0, -1)) / s[1],
-    "mixed": lambda d, s: mixture(d, LOSSES, ("uniform", "whole"), s),
-}
-
-RULES: Styles = {
-    "uniform": lambda d, costs: d.below(costs.shape[1], len(costs)),
-    "any": lambda d, costs: d.below(costs.shape[1], len(costs)),
-    "constant": lambda d, costs: np.full(len(costs), d.spot(costs.shape[1])),
-    "each in turn": lambda d, costs: np.arange(len(costs)) % costs.shape[1],
-    "best": lambda d, costs: costs.argmin(axis=1),
-    "worst": lambda d, costs: costs.argmax(axis=1),
-}
-LABELS: Styles = {
-    "uniform": lambda d, n, count: d.below(count, n),
-    "any": lambda d, n, count: d.below(count, n),
-    "lone label": lambda d, n, count: np.full(n, d.spot(count)),
-    "two labels": lambda d, n, count: d.among(d.below(count, 2), n),
-    "one rare": lambda d, n, count: with_one(d, np.zeros(n, int), count - 1),
-    "sorted": lambda d, n, count: np.sort(d.below(count, n)),
-}
-
-
-def threshold(d: Dealer, eta: Array) -> float:
-    return float(d.style("t", THRESHOLDS, formulas.margin(eta[-50:]).tolist()))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from ..cases.edits import without_weights
 from ..cases.sizes import PLAIN
 from ..cases.supply import BATCH, Supply
 from ..judging.limits import FLOAT32, FLOAT64
@@ -29,10 +30,6 @@ class Reading:
     """From its answer to the right one."""
     like: str = ""
     """The slot whose value it then has, if not its own."""
-
-
-def _without_weights(inputs: Case) -> Case:
-    return {name: value for name, value in inputs.items() if name != "sample_weight"}
 
 
 def _equal(name: str) -> Callable[[Case], Case]:
@@ -70,7 +67,7 @@ _HALVED = "the margin is halved. Use |2 eta - 1|, not |eta - 1/2|."
 _FACTOR = "the factor 2^p is missing. Multiply delta by 2^p."
 
 READINGS = (
-    Reading(_WEIGHTED, "the weights are ignored. Use sample_weight.", _without_weights),
+    Reading(_WEIGHTED, "the weights are ignored. Use sample_weight.", without_weights),
     Reading(_having("px"), "the weights px are ignored. Weight each point by px.", _equal("px")),
     Reading(_having("probs"), "the weights probs are ignored. Weight by probs.", _equal("probs")),
     Reading(_WEIGHTED, _UNNORMALISED, undo=lambda got, i, _: got / _total(i, 1)),

@@ -2,27 +2,17 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
 
-from hypothesis import Phase, given, settings
-from hypothesis.database import DirectoryBasedExampleDatabase
-
-from ..cases import drawn
-from ..cases.supply import QUIET, Supply
-from ..reference.fields import Case
-from ..targets.faults import Fault
+from ..cases.supply import Supply
+from .guidance import guide
 from .law import Law
 from .records import Outcome
-from .runner import EXAMPLES, Runner, Trial
+from .runner import EXAMPLES, Runner
 
-_GUIDED_SECONDS = 12.0
-
-
-class _Stop(BaseException):
-    """Leaves Hypothesis at once, without its shrinking."""
+_GUIDED_SECONDS = 15.0
 
 
 def campaign(
@@ -55,33 +45,5 @@ def campaign(
         if corpus and (guided := [law for law in laws if law.reach == "full"]):
             now = time.monotonic()
             seconds = min(max(_GUIDED_SECONDS, 2 * (now - started)), runner.deadline - now)
-            search = partial(_guide, corpus=corpus, seconds=seconds / len(guided))
+            search = partial(guide, corpus=corpus, seconds=seconds / len(guided))
             each_open(guided, partial(runner.run_with, search=search))
-
-
-def _guide(trial: Trial, corpus: Path, seconds: float) -> None:
-    (binding,) = trial.probe.bindings.values()
-    until = min(time.monotonic() + seconds, trial.deadline)
-    folder = corpus / f"{binding.slot.name}-{binding.limits.precision}"
-    faults: list[Fault] = []
-
-    @settings(
-        QUIET,
-        backend="hypofuzz",
-        database=DirectoryBasedExampleDatabase(folder),
-        max_examples=10**9,
-        phases=[Phase.generate],
-    )
-    @given(drawn.cases(binding.fields, binding.limits, most_points=24))
-    def search(case: Case) -> None:
-        try:
-            trial.attempt(case)
-        except Fault as fault:
-            faults.append(fault)
-        if faults or time.monotonic() > until:
-            raise _Stop
-
-    with suppress(_Stop):
-        search()
-    if faults:
-        raise faults[0]

@@ -110,7 +110,7 @@ class Runner:
                 points = axis_sizes(binding.fields, inputs)["points"]
                 if points > _MEDIUM_POINTS or binding.seconds > SLOW_SECONDS / 25:
                     break
-                if (index + offset) % (3 if points > 1000 else 16) == 0:
+                if (index + offset) % (8 if points > 1000 else 50) == 0:
                     yield inputs
 
     def _climb(self, binding: Binding, number: int, result: LawResult) -> Iterator[Case]:

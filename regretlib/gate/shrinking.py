@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..cases.drawn import ROUND
-from ..cases.edits import take
+from ..cases.edits import take, without_weights
 from ..reference.fields import MASS_KINDS, WHOLE_KINDS, Case, Field, axis_sizes, cells
 from ..targets.binding import Binding
 from ..targets.faults import Declined, Fault, Undecided
@@ -107,8 +107,7 @@ class _Shrinker:
         self.least_severity = min(_severity(self.fault) / 4, 0.05)
         inputs = self.fault.inputs
         if "sample_weight" in inputs:
-            unweighted = {name: inputs[name] for name in inputs if name != "sample_weight"}
-            self.attempt(unweighted, self.least_severity)
+            self.attempt(without_weights(inputs), self.least_severity)
         for name in self.fault.inputs:
             field, value = self.fields[name], self.fault.inputs[name]
             if not field.axes:

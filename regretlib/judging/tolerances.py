@@ -27,6 +27,10 @@ def _logarithms(limits: Limits, size: float) -> float:
     return FEW * (FEW + size) * limits.roundoff
 
 
+def _through_logarithms(limits: Limits, value: float) -> float:
+    return FEW * _log_size(value) * limits.roundoff
+
+
 def _log_size(*values: float) -> float:
     return sum(abs(math.log(value)) for value in values if 0 < value < math.inf)
 
@@ -39,6 +43,8 @@ def mean_of(limits: Limits, weights: Array | None, terms: Array, errors: Any = 0
     spread = summation(limits, terms.size) * terms + errors
     peak = (terms * (weights > 0)).max()
     floor = terms.size * limits.underflow / min(total, 1)
+    mean = np.vdot(weights, terms) / total
+    floor += _through_logarithms(limits, mean) * mean
     return float(np.vdot(weights, spread) / total + FEW * limits.roundoff * peak + floor)
 
 
@@ -50,7 +56,8 @@ def _of_risks(limits: Limits, joint: Array, loss: Array, rules: Array, terms: in
     """For the largest risk among `rules`, added up from `terms` terms."""
     size = 1.0 if _is_zero_one(loss) else formulas.risks(joint, loss, rules).max()
     peak = loss[joint.any(axis=0)].max(axis=0)[rules].max()
-    return float(summation(limits, terms) * size + FEW * limits.roundoff * peak + limits.underflow)
+    relative = summation(limits, terms) + _through_logarithms(limits, size)
+    return float(relative * size + FEW * limits.roundoff * peak + limits.underflow)
 
 
 def risks(
@@ -95,7 +102,7 @@ def powers(
     gaps = abs(eta_hat - eta)
     terms, shift = gaps**p, FEW * limits.roundoff * scale
     errors = p * shift * (gaps + shift) ** (p - 1)
-    through_logs = _logarithms(limits, p + _log_size(value)) * value
+    through_logs = _logarithms(limits, p) * value
     return mean_of(limits, px, terms, errors) + through_logs
 
 
