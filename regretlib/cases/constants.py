@@ -46,7 +46,7 @@ CONSTANTS: Styles = {
     "toward an end": lambda d: _toward_an_end(d, "C"),
     "1": lambda d: 1,
     "near 1": lambda d: 1 + d.small("C"),
-    "round": lambda d: d.deal("round C", (1.5, 2, 3, 4, 10, 100)),
+    "round": lambda d: d.deal("round C", (1.5, 2, 3, 4, 10, 100, 1e9)),
     "ordinary": lambda d: 10 ** d.random.random(),
     "large": lambda d: 1000 ** d.random.random(),
     "every size": lambda d: d.scale("C", "C"),
@@ -63,7 +63,7 @@ def _borders(C: float, alpha: float, p: float) -> list[float]:
 
 ERRORS: Styles = {
     "toward an end": lambda d, *_: _toward_an_end(d, "delta"),
-    "round": lambda d, *_: d.deal("round delta", (0, 0, 1, 0.5, 0.25, 0.1, 0.01, 0.001)),
+    "round": lambda d, *_: d.deal("round delta", (0, 0, 1, 0.5, 0.25, 0.1, 0.01, 0.001, 1e-30)),
     "uniform": lambda d, *_: d.random.random(),
     "ordinary": lambda d, *_: 10 ** (-6 * d.random.random()),
     "every size": lambda d, *_: d.scale("delta", "delta"),
@@ -76,7 +76,7 @@ ERRORS: Styles = {
 # `marks` are thresholds at which something happens: the margins, or the best threshold.
 THRESHOLDS: Styles = {
     "toward an end": lambda d, marks: _toward_an_end(d, "t"),
-    "round": lambda d, marks: d.deal("round t", (1, 1, 0.75, 0.25, 0.2, 0.1)),
+    "round": lambda d, marks: d.deal("round t", (1, 1, 0.75, 0.25, 0.2, 0.1, 0)),
     "a half": lambda d, marks: 0.5,
     "uniform": lambda d, marks: d.random.random(),
     "every size": lambda d, marks: d.scale("t", "t"),

@@ -49,6 +49,12 @@ def _entries(field: Field, limits: Limits, sizes: dict[str, int], axes: tuple[st
     return values(field.kind, limits)
 
 
+@st.composite
+def _nonempty(draw: st.DrawFn, item: Any, most: int) -> list[Any]:
+    # With min_size=1, Hypothesis often cannot shrink the first item away.
+    return draw(st.lists(item, max_size=most)) or [draw(item)]
+
+
 @lru_cache(maxsize=1024)
 def _of_sizes(
     fields: tuple[tuple[str, Field], ...],
@@ -77,7 +83,7 @@ def _of_sizes(
             for name, field in fields
         }
 
-    points = st.lists(record(pointwise), min_size=1, max_size=most_points if pointwise else 1)
+    points = _nonempty(record(pointwise), most_points if pointwise else 1)
     return st.builds(assemble, record(shared), points)
 
 

@@ -1,6 +1,7 @@
 """New cases from old ones: fewer entries, another order, a split point, a changed argument."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -101,8 +102,8 @@ def _mirrored(d: Dealer, field: Field, array: Array) -> Array:
 
 _ARRAY_TWINS: Styles = {
     "reversed": lambda d, field, array: np.flip(array),
-    "swapped": lambda *arguments: _inner_entry_changed(*arguments, swap=True),
-    "replaced": lambda *arguments: _inner_entry_changed(*arguments, swap=False),
+    "swapped": partial(_inner_entry_changed, swap=True),
+    "replaced": partial(_inner_entry_changed, swap=False),
     "same sums": _same_sums,
     "nudged": _nudged,
     "nudged again": _nudged,

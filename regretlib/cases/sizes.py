@@ -27,7 +27,7 @@ _WEIGHTED = (
     MIXED,
     _mood("repeats, equal actions, quarters, massless ties, whole, a half"),
     _mood("large offset, noisy, holds the rule, zeros, near the tie, at a mark, odd, any total"),
-    _mood("late mass, last, holds the best, negative, one side, large, some differ, most classes"),
+    _mood("late mass, last, holds the best, negative, one side, large, most classes"),
     _mood("large whole, counts, binary fractions, in order, two labels"),
     _mood("sparse, far from the tie, skewed, ordinary, most classes"),
 )

@@ -81,6 +81,7 @@ UNITS: Styles = {
     "tenths": lambda d, s: d.below(11, s) / 10,
     "hundredths": lambda d, s: d.below(101, s) / 100,
     "ends": lambda d, s: 1.0 * d.below(2, s),
+    "next to an end": lambda d, s: abs(d.below(2, s) - d.limits.ranges["unit"][0]),
     "one tie": lambda d, s: with_one(d, d.uniform(s), 0.5),
     "next to the tie": lambda d, s: 0.5 + d.limits.roundoff * d.among((-1, -0.5, 0, 1, 2), s),
     "near the tie": lambda d, s: 0.5 + d.small("tie") * d.among((-2, -1, 1, 2), s),

@@ -187,7 +187,7 @@ def _works_in_float32(
 
 def _ordinary_errors(binding: Binding, conventions: Conventions, supply: Supply) -> Iterator[float]:
     d = supply.dealer("ordinary", FLOAT64)
-    d.mood = (*PLAIN, "ordinary")
+    d.mood = ("few classes", *PLAIN, "ordinary")
     for _ in range(30):
         case = binding.family.deal(d, dict.fromkeys(binding.family.axes, 3))
         try:

@@ -29,14 +29,20 @@ class Probe:
         self._case, self._answers = case, []
         try:
             self.law.check(self, case)
+        except Undecided:
+            self._judge_answers()  # a wrong one may be why the law cannot go on
+            raise
         except Violation as violation:
-            for got, wanted in self._answers:
-                if not wanted.is_met_by(got):
-                    raise wanted.fault(got) from None
+            self._judge_answers()
             left, right = map(float, violation.args)
             message = "breaks the law, though each of its answers is right by itself"
             wanted = self._answers[0][1]
             raise Fault(wanted.slot.name, "law", wanted.inputs, message, left, right) from None
+
+    def _judge_answers(self) -> None:
+        for got, wanted in self._answers:
+            if not wanted.is_met_by(got):
+                raise wanted.fault(got) from None
 
     def __getattr__(self, slot: str) -> Any:
         return partial(self._by_position, slot)
@@ -59,8 +65,7 @@ class Probe:
         self._answers.append((got, wanted))
         single = binding.slot.returns == "number"
         if not (math.isfinite(got) if single else np.isfinite(got).all()):
-            if not wanted.is_met_by(got):
-                raise wanted.fault(got)
+            self._judge_answers()
             if got == wanted.expected:
                 return got
             raise Undecided
