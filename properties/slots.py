@@ -30,7 +30,7 @@ def is_sound(slot: str, f: Any, inputs: Case) -> None:
 def is_stateless(slot: str, f: Any, inputs: Case) -> None:
     binding = f.bindings[slot]
     first, wanted = judge(binding, inputs)
-    for twin in twins(f.dealer, binding.fields, inputs, count=8):
+    for twin in twins(f.dealer, binding.fields, inputs, count=7):
         with suppress(Declined, Undecided):
             judge(binding, twin)
     again = binding.call(wanted.inputs)

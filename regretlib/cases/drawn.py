@@ -1,6 +1,7 @@
 """Hypothesis strategies for any set of fields.
 
-Each value is a draw of its own, so that Hypothesis can shrink it and a fuzzer can change it alone.
+Each value is a single choice from a palette. With more choices to a point, Hypothesis often fails
+to shrink that point away.
 """
 
 from functools import cache, lru_cache
@@ -30,15 +31,18 @@ ROUND: dict[Kind, tuple[float, ...]] = {
 
 @cache
 def values(kind: Kind, limits: Limits) -> st.SearchStrategy[float]:
-    """Round values first, then ordinary ones, then the whole range. They still need `fit`."""
+    """Round values, short decimals, then the edges and the whole range. They still need `fit`."""
     low, high = limits.ranges["mass" if kind == "weight" else kind]
     ordinary = min(high, 16)
-    signed = kind == "real"
-    return st.one_of(
-        st.sampled_from([float(value) for value in ROUND[kind]]),
-        st.integers(-999 * signed, 999).map(lambda step: ordinary * step / 1000),
-        st.floats(-high if signed else low, high),
-    )
+    decimals = [np.round(np.linspace(0, ordinary, 200), digits) for digits in (1, 2, 3)]
+    spread = np.geomspace(low, high, 200)
+    steps = np.append([limits.roundoff * n for n in (1, 2, 4)], np.geomspace(1e-15, 0.1, 47))
+    near = np.add.outer(np.append(-steps, steps), (0.5, 1) if high == 1 else (1, 2))
+    irregular = ordinary * (np.arange(200) * 2**0.5 % 1)
+    rest = np.concatenate([*decimals, spread, near.ravel(), irregular])
+    if kind == "real":
+        rest[1::2] *= -1
+    return st.sampled_from([*map(float, ROUND[kind] * (600 // len(ROUND[kind]))), *rest.tolist()])
 
 
 def _entries(field: Field, limits: Limits, sizes: dict[str, int], axes: tuple[str, ...]) -> Any:
@@ -47,12 +51,6 @@ def _entries(field: Field, limits: Limits, sizes: dict[str, int], axes: tuple[st
     if field.kind in WHOLE_KINDS:
         return st.integers(0, sizes.get(field.indexes, 2 if field.kind == "binary" else 6) - 1)
     return values(field.kind, limits)
-
-
-@st.composite
-def _nonempty(draw: st.DrawFn, item: Any, most: int) -> list[Any]:
-    # With min_size=1, Hypothesis often cannot shrink the first item away.
-    return draw(st.lists(item, max_size=most)) or [draw(item)]
 
 
 @lru_cache(maxsize=1024)
@@ -83,7 +81,7 @@ def _of_sizes(
             for name, field in fields
         }
 
-    points = _nonempty(record(pointwise), most_points if pointwise else 1)
+    points = st.lists(record(pointwise), min_size=1, max_size=most_points if pointwise else 1)
     return st.builds(assemble, record(shared), points)
 
 

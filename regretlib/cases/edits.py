@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from ..judging.limits import Limits
 from ..reference.fields import MASS_KINDS, WHOLE_KINDS, Case, Field, Fields, axis_sizes
 from ..reference.formulas import Array
 from .dealer import Dealer, Styles
@@ -24,6 +25,17 @@ def take(fields: Fields, case: Case, axis: str, positions: Array) -> Case:
     return taken
 
 
+def without_entries(
+    fields: Fields, limits: Limits, case: Case, axis: str, start: int, count: int
+) -> Case:
+    """Drop a stretch of an axis, and normalise the masses that are left."""
+    kept = np.delete(np.arange(axis_sizes(fields, case)[axis]), slice(start, start + count))
+    return {
+        name: limits.fit(fields[name], value) if fields[name].kind in MASS_KINDS else value
+        for name, value in take(fields, case, axis, kept).items()
+    }
+
+
 def with_copy(fields: Fields, case: Case, axis: str, position: int, halve: bool) -> Case:
     """Repeat one entry of an axis. The copy gets half of its mass, or none."""
     if "y_true" in case and "sample_weight" not in case:
@@ -41,6 +53,9 @@ def with_copy(fields: Fields, case: Case, axis: str, position: int, halve: bool)
 
 def twins(d: Dealer, fields: Fields, case: Case, count: int) -> Iterator[Case]:
     """A chain of cases, each so like the one before that a careless cache key is the same."""
+    if long_axes := [axis for axis, size in axis_sizes(fields, case).items() if size > 1]:
+        yield without_entries(fields, d.limits, case, d.random.choice(long_axes), 0, 1)
+        yield case
     for _ in range(count):
         name = d.deal("twin", fields)
         if name not in case:

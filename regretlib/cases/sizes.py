@@ -101,6 +101,8 @@ def _wide(d: Dealer, axes: tuple[str, ...]) -> Iterator[Rung]:
     for axis in axes[1:]:
         for size in (*range(6, 19), 32, 33, 50, 64, 65, 100, 101, 128, 129, 200, 256):
             yield _rung(d, axes, {axis: size, "points": d.deal("beside", (1, 2, 3, 8, 20))})
+        for _ in range(20):
+            yield _rung(d, axes, {a: d.random.randint(3, 10) for a in axes} | {axis: 9})
         for mood in (*STAPLES, *FLAVOURS):
             size = d.deal("widest", (257, d.random.randrange(258, 300), MOST_PER_AXIS))
             yield _rung(d, axes, {axis: size, "points": d.deal("by", (2, 5, 30))}, mood)

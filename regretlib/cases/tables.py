@@ -30,6 +30,7 @@ LOSSES: Styles = {
     "distance": lambda d, s: 1.0 * abs(_steps(s)),
     "squared distance": lambda d, s: 1.0 * _steps(s) ** 2,
     "one-sided distance": lambda d, s: np.maximum(_steps(s), -3.0 * _steps(s)),
+    "root distance": lambda d, s: abs(np.arange(s[1]) - s[1] * d.uniform((s[0], 1))) ** 0.5,
     "diagonal": lambda d, s: _table(d, s) * np.eye(*s),
     "equal outcomes": lambda d, s: _table(d, s)[d.below(s[0], s[0]) // 2],
     "zeros and ones": lambda d, s: 1.0 * d.below(2, s),

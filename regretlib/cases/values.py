@@ -74,6 +74,12 @@ WEIGHTS: Styles = {
     "counts": lambda d, n: 1.0 * d.below(d.deal("counts", (3, 6, 400, 10**5, 10**10)), n),
 }
 
+
+def _from_0_to_1(steps: Array) -> Array:
+    rising = steps.cumsum(axis=-1) - steps[..., :1]
+    return np.asarray(rising / np.maximum(rising[..., -1:], 1e-300))
+
+
 UNITS: Styles = {
     "uniform": lambda d, s: d.uniform(s),
     "quarters": lambda d, s: d.below(5, s) / 4,
@@ -94,6 +100,8 @@ UNITS: Styles = {
     "duplicates": lambda d, s: d.among(d.uniform(d.deal("distinct", (1, 2, 3))), s),
     "mirrored": lambda d, s: 0.5 + d.signs(s) * d.among(d.below(512, 2) + 1, s) / 1024,
     "nearly equal": lambda d, s: d.random.random() + d.small("unit") * d.uniform(s),
+    "even grid": lambda d, s: _from_0_to_1(np.ones(s)),
+    "uneven grid": lambda d, s: _from_0_to_1(d.uniform(s)),
     "far from the tie": lambda d, s: 0.5 + d.signs(s) * (0.2 + 0.2 * d.uniform(s)),
     "mixed": lambda d, s: mixture(
         d, UNITS, ("uniform", "quarters", "next to the tie", "every margin", "every size"), s

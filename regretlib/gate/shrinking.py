@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from ..cases.drawn import ROUND
-from ..cases.edits import take, without_weights
-from ..reference.fields import MASS_KINDS, WHOLE_KINDS, Case, Field, axis_sizes, cells
+from ..cases.edits import without_entries, without_weights
+from ..reference.fields import WHOLE_KINDS, Case, Field, axis_sizes, cells
 from ..targets.binding import Binding
 from ..targets.faults import Declined, Fault, Undecided
 from .verdicts import judge
@@ -95,12 +95,8 @@ class _Shrinker:
                 chunk = min(chunk if dropped else chunk // 2, self.sizes[axis] // 2)
 
     def _drop(self, axis: str, start: int, count: int) -> bool:
-        kept = np.delete(np.arange(self.sizes[axis]), slice(start, start + count))
-        smaller = take(self.fields, self.fault.inputs, axis, kept)
-        for name, field in self.fields.items():
-            if name in smaller and field.kind in MASS_KINDS and axis in field.axes:
-                smaller[name] = self.limits.fit(field, smaller[name])
-        return self.attempt(smaller)
+        inputs = self.fault.inputs
+        return self.attempt(without_entries(self.fields, self.limits, inputs, axis, start, count))
 
     def round_values(self) -> None:
         # A gross error must not be rounded into one that looks like rounding.

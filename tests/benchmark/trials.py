@@ -54,3 +54,11 @@ def caught_by_vectors(entry, vectors):
             if vector.slot == entry.slot
         )
         return any(fault and fault.kind != "mutation" for fault in faults)
+
+
+def whole_gate(functions):
+    runner = Runner(
+        {s: bind(s, f) for s, f in functions.items()}, Supply(0), default_examples(len(functions))
+    )
+    for law in all_laws().values():
+        runner.run(law)

@@ -1,0 +1,71 @@
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from types import SimpleNamespace
+
+import pytest
+
+COMMAND = [sys.executable, "-P", "-m", "regretlib"]
+
+
+class Project:
+    """An empty folder to work in, as a user would."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def write(self, name, text):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text), "utf-8")
+        return name
+
+    def configure(self, table):
+        self.write("pyproject.toml", "[tool.regretlib]\n" + textwrap.dedent(table))
+
+    def start(self, *words, command=COMMAND, env=(), cwd="."):
+        pipe, env = subprocess.PIPE, os.environ | dict(env)
+        return subprocess.Popen(
+            [*command, *words], cwd=self.path / cwd, env=env, stdout=pipe, stderr=pipe, text=True
+        )
+
+    def run(self, *words, **options):
+        process = self.start(*words, **options)
+        out, err = process.communicate(timeout=200)
+        return SimpleNamespace(status=process.returncode, out=out, err=err)
+
+    def report(self, *words, **options):
+        """Run, and add the JSON report to the result."""
+        path = self.path / "report.json"
+        result = self.run(*words, "--json", str(path), **options)
+        result.report = json.loads(path.read_text("utf-8"))
+        result.failures = result.report["failures"]
+        result.statuses = {law["id"]: law["status"] for law in result.report["laws"]}
+        return result
+
+    def check(self, *words, **options):
+        return self.report("check", "--examples", "10", *words, **options)
+
+    def pytest(self, *words):
+        return self.run(*words, command=[sys.executable, "-m", "pytest"])
+
+    def findings(self):
+        return sorted(self.path.glob(".regretlib/findings/*.json"))
+
+
+@pytest.fixture
+def project(tmp_path):
+    project = Project(tmp_path)
+    project.write("right.py", "def plug_in(eta_hat):\n    return eta_hat >= 0.5\n")
+    project.write("strict.py", "def plug_in(eta_hat):\n    return eta_hat > 0.5\n")
+    return project
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 100
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

@@ -1,0 +1,152 @@
+"""However a target goes wrong, the slot and the input are named, and other slots are checked."""
+
+import sys
+
+import pytest
+
+TARGET = """
+    import ctypes, os, re, signal, sys, time, warnings
+    import numpy as np
+
+    def plug_in(e):
+        if 0.5 in e:
+            {}
+        return e >= 0.5
+
+    def margin(e):
+        return abs(2 * e - 1)
+"""
+MISBEHAVIOURS = {
+    "while True: pass": "timeout",
+    "re.match('(a*)*b', 'a' * 99)": "timeout",
+    "ctypes.string_at(0)": "crash",
+    "sys.exit(0)": "crash",
+    "os._exit(0)": "crash",
+    "os.kill(os.getpid(), signal.SIGKILL)": "crash",
+    "raise KeyboardInterrupt": "crash",
+    "while True: print('x' * 9999)": "crash",
+    "raise ValueError('no')": "exception",
+    "input()": "exception",
+    "return e * np.nan": "value",
+    "return None": "shape",
+    "return ['1'] * len(e)": "shape",
+    "return np.append(e, 0)": "shape",
+    "e += 1; return e >= 1.5": "mutation",
+}
+
+
+@pytest.mark.parametrize(
+    "command", [["check", "--examples", "20"], ["fuzz", "--time", "4"]], ids=lambda c: c[0]
+)
+@pytest.mark.parametrize("misbehaviour", MISBEHAVIOURS)
+def test_misbehaviour_is_a_failure(project, command, misbehaviour):
+    project.write("bad.py", TARGET.format(misbehaviour))
+    timeout = "1" if MISBEHAVIOURS[misbehaviour] == "timeout" else "10"
+    result = project.report(*command, "bad.py", "--timeout", timeout, "--seed", "0")
+    (failure,) = result.failures
+    assert (result.status, failure["slot"], failure["kind"]) == (
+        1,
+        "plug_in",
+        MISBEHAVIOURS[misbehaviour],
+    )
+    assert 0.5 in failure["inputs"]["eta_hat"]
+    assert result.statuses["margin-exact"] == "passed"
+
+
+@pytest.mark.parametrize(
+    "harmless",
+    [
+        "print('x' * 9999); warnings.warn('x')",
+        "np.seterr(all='raise')",
+        "os.chdir('/')",
+        "sys.stdout.close()",
+    ],
+)
+def test_noise_is_no_failure(project, harmless):
+    assert project.check(project.write("noisy.py", TARGET.format(harmless))).status == 0
+
+
+def test_loading_has_no_time_limit(project):
+    project.write("late.py", "import time; time.sleep(2)\nfrom right import *")
+    assert project.check("late.py", "--timeout", "1").status == 0
+
+
+def test_a_crash_while_shrinking_keeps_the_finding(project):
+    project.write(
+        "fragile.py",
+        """
+        import os
+        wrong = False
+        def plug_in(e):
+            global wrong
+            if wrong:
+                os._exit(0)
+            wrong = 0.5 in e
+            return e > 0.5
+        """,
+    )
+    assert [failure["kind"] for failure in project.check("fragile.py").failures] == ["value"]
+
+
+PROGRAM = """
+    import json, os, sys, time
+    print("warming up", file=sys.stderr)
+    print(json.dumps({{"protocol": 1, "slots": ["plug_in", "margin"]}}), flush=True)
+    for line in sys.stdin:
+        request = json.loads(line)
+        (values,) = request["args"].values()
+        reply = {{"result": [abs(2 * e - 1) for e in values]}}
+        if request["slot"] == "plug_in":
+            reply = {{"result": [e >= 0.5 for e in values]}}
+            if 0.5 in values:
+                {}
+        print(json.dumps({{"id": request["id"], **reply}}), flush=True)
+"""
+
+
+@pytest.mark.parametrize(
+    ("misbehaviour", "kind", "words"),
+    [
+        ("sys.exit(0)", "crash", "exited with status 0; its standard error ends 'warming up'"),
+        ("os.abort()", "crash", "SIGABRT"),
+        ("time.sleep(999)", "timeout", "did not return"),
+        ("print('debugging')", "crash", "wrote 'debugging'"),
+        ("reply['id'] = -1", "crash", "not the reply with id"),
+        ("reply = {}", "crash", 'a reply with "result"'),
+        ("reply = {'error': 'oops'}", "exception", "oops"),
+        ("reply = {'result': None}", "shape", "None"),
+        ("while True: sys.stdout.write('x' * 9999)", "crash", "at most 16 MiB"),
+    ],
+)
+def test_misbehaving_program_is_restarted(project, misbehaviour, kind, words):
+    project.write("program.py", PROGRAM.format(misbehaviour))
+    timeout = "2" if kind == "timeout" else "10"
+    result = project.check("--exec", f"{sys.executable} program.py", "--timeout", timeout)
+    (failure,) = result.failures
+    assert (result.status, failure["slot"], failure["kind"]) == (1, "plug_in", kind)
+    assert words in failure["message"] and 0.5 in failure["inputs"]["eta_hat"]
+    assert result.statuses["margin-exact"] == "passed"
+
+
+def test_a_program_may_decline(project):
+    project.write("program.py", PROGRAM.format("reply = {'declined': 'ties'}"))
+    result = project.check("--exec", f"{sys.executable} program.py")
+    assert result.status == 0 and " 0 cases declined" not in result.out
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (
+            "sh -c 'echo stuck >&2; sleep 999'",
+            "no greeting in 20 s; its standard error ends 'stuck'",
+        ),
+        ("sh -c 'echo why >&2; echo hello'", "wrote 'hello'"),
+        ("""echo '{"protocol": 2, "slots": ["risk"]}'""", "not a greeting"),
+        ("true", "exited with status 0"),
+        ("./absent", "No such file"),
+    ],
+)
+def test_a_program_that_never_greets_is_exit_2(project, command, words):
+    result = project.check("--exec", command)
+    assert result.status == 2 and words in result.err
