@@ -45,7 +45,7 @@ def is_stateless(slot: str, f: Any, inputs: Case) -> None:
 def is_invariant(slot: str, f: Any, inputs: Case) -> None:
     value = f.answer(slot, inputs)
     for variant in equivalents(f.bindings[slot].fields, inputs):
-        with suppress(Undecided):
+        with suppress(Declined, Undecided):
             equal(f.answer(slot, variant), value)
 
 

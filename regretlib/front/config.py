@@ -34,7 +34,7 @@ def configure(start: Path, chosen: dict[str, Any], elsewhere: bool = False) -> P
     try:
         table = _table(path) if path else {}
         _settings(table)
-    except (UsageError, OSError, ValueError) as error:
+    except (UsageError, OSError, ValueError, msgspec.ValidationError) as error:
         raise UsageError(f"{path}: {error}") from None
 
     chosen = {key: value for key, value in chosen.items() if value is not None}

@@ -123,7 +123,8 @@ class Findings:
         self._kept: dict[str, Failure] = {}
         self._ours: set[Path] = set()
         # Better to know now than after an hour's search.
-        write(folder / ".gitkeep", b"")
+        write(trial := folder / f".{os.getpid()}.trial", b"")
+        trial.unlink()
 
     def keep(self, failures: list[Failure]) -> None:
         for failure in failures:

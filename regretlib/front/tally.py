@@ -24,6 +24,10 @@ class Tally:
                 self.loaded = event
             case Found(failure):
                 self._found[failure.slot, worker] = failure
+                if not self.exhaustive:  # a campaign may meet a known fault under any law
+                    known = self.settings.expected_failures
+                    own = [p.id for p in self.loaded.laws if p.slots == (failure.slot,)]
+                    failure.law = next((law for law in own if law in known), failure.law)
             case Finished(outcome):
                 self._count(outcome)
                 if outcome.failure:

@@ -11,6 +11,7 @@ from ..gate.records import Failure, LawResult, Report
 from ..targets.faults import printable
 from ..targets.slots import SLOTS
 
+_SKIPS = {"needs": "for missing slots", "relies": "behind a failure", "had": "with no case judged"}
 _SHOWN = 12  # entries of an axis that are shown in full
 
 
@@ -101,9 +102,7 @@ def _sizes(laws: list[LawResult]) -> str:
 
 def _not_checked(report: Report) -> str:
     reasons = Counter(
-        {"needs": "for missing slots", "relies": "behind a failure"}.get(
-            reason.split()[0], f"({reason})"
-        )
+        _SKIPS.get(reason.split()[0], f"({reason})")
         for law in report.laws
         if law.status == "skipped" and (reason := law.reason)
     )

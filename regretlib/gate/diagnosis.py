@@ -187,8 +187,8 @@ def _works_in_float32(
 
 def _ordinary_errors(binding: Binding, conventions: Conventions, supply: Supply) -> Iterator[float]:
     d = supply.dealer("ordinary", FLOAT64)
-    d.mood = ("few classes", *PLAIN, "ordinary")
-    for _ in range(30):
+    for weights in ("as drawn", "omitted") * 15:  # a target may decline either
+        d.mood = (weights, "few classes", *PLAIN, "ordinary")
         case = binding.family.deal(d, dict.fromkeys(binding.family.axes, 3))
         try:
             right = standard(binding, binding.slot.inputs(case))

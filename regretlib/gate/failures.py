@@ -57,6 +57,8 @@ def _call_to_paste(slot: str, inputs: Case, origin: Origin) -> str | None:
         )
         imports = [origin.setup, "import numpy as np" * bool(cells(inputs))]
         call = "; ".join(filter(None, [*imports, f"{origin.name}({arguments})"]))
+    elif cells(inputs) > _LONGEST_CALL:
+        return None
     else:
         request = {"id": 1, "slot": slot, "args": {n: plain(v) for n, v in inputs.items()}}
         call = f"echo {shlex.quote(json.dumps(request))} | {origin.setup}"
@@ -68,6 +70,8 @@ def _source(value: Any) -> str:
         return repr(value)
     flat = value.ravel()
     starts = np.flatnonzero(np.append(True, flat[1:] != flat[:-1]))
+    if len(starts) > _LONGEST_CALL:
+        return "..." * _LONGEST_CALL  # too long in any form, so not worth writing out
     if len(flat) < 3 * len(starts) + 8:
         return f"np.array({value.tolist()})"
     runs = f"np.repeat({flat[starts].tolist()}, {np.diff(starts, append=len(flat)).tolist()})"

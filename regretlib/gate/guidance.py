@@ -86,7 +86,7 @@ class _Search:
             self.binding.call(self.case)
             self.binding.calls -= 1  # this answer is not judged
         except Declined:
-            pass
+            self.binding.declined -= 1
         except Fault as fault:
             # Only rows that are finite by themselves count against a mean loss.
             self.fault = fault if self.binding.slot.name != "mean_loss" else None

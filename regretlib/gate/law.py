@@ -1,9 +1,11 @@
 """What a law is, and the few words that laws are written in."""
 
-import importlib
+import importlib.util
 import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from ..cases.families import Family
@@ -30,6 +32,9 @@ REGISTRY: dict[str, Law] = {}
 
 
 def all_laws() -> dict[str, Law]:
+    if not REGISTRY and not importlib.util.find_spec("regretlib.properties"):
+        # A checkout shadows the installed package, and keeps the laws beside it.
+        sys.modules["regretlib"].__path__.append(str(Path(__file__).parents[2]))
     importlib.import_module("regretlib.properties")
     return REGISTRY
 

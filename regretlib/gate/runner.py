@@ -70,8 +70,8 @@ class Runner:
         bindings = {slot: self.bindings[slot] for slot in law.slots}
         dealer = self.supply.dealer(law.id, bindings[law.slots[0]].limits)
         trial = Trial(Probe(law, bindings, dealer), self.deadline)
-        calls = sum(b.calls for b in bindings.values())
-        left_out = sum(b.rows_left_out for b in bindings.values())
+        for binding in bindings.values():
+            binding.calls = binding.declined = binding.rows_left_out = 0
         result, failure = trial.result, None
         with judging():
             try:
@@ -79,12 +79,11 @@ class Runner:
             except Fault as fault:
                 result.status, result.cases = "failed", result.cases + 1
                 failure = self._explain(law, fault)
-        if not result.cases:
-            result.status, result.reason = "skipped", "no case could be judged"
         if ratios := trial.probe.ratios:
             result.ratio_to_sharp = plain(ratios[0]), plain(ratios[1])
-        result.rows_left_out = sum(b.rows_left_out for b in bindings.values()) - left_out
-        return Outcome(result, sum(b.calls for b in bindings.values()) - calls, failure)
+        result.declined = sum(b.declined for b in bindings.values())
+        result.rows_left_out = sum(b.rows_left_out for b in bindings.values())
+        return Outcome(result, sum(b.calls for b in bindings.values()), failure)
 
     def _cases(self, law: Law, trial: "Trial") -> Iterator[Case]:
         binding = self.bindings[law.slots[0]]
@@ -108,7 +107,7 @@ class Runner:
             for index, case in enumerate(self.supply.ladder(binding.family, binding.limits)):
                 inputs = binding.slot.inputs(case)
                 points = axis_sizes(binding.fields, inputs)["points"]
-                if points > _MEDIUM_POINTS or binding.seconds > SLOW_SECONDS / 25:
+                if points > _MEDIUM_POINTS or binding.seconds > SLOW_SECONDS / 3:
                     break
                 if (index + offset) % (8 if points > 1000 else 50) == 0:
                     yield inputs
@@ -137,7 +136,8 @@ class Runner:
         if fault.kind == "state" or (fault.kind == "law" and fault.tolerance is None):
             return recorded()
         if fault_on(binding, fault.inputs) is None:
-            fault.kind, fault.message = "state", f"{fault.message}, but not when called again"
+            fault.kind = "crash" if fault.kind == "crash" else "state"
+            fault.message += ", but not when called again"
             return recorded()
         if self.shrinks:
             fault = shrink(binding, fault, self.supply.small(binding.family, binding.limits, BATCH))
@@ -157,12 +157,9 @@ class Trial:
         self.result = LawResult(id=probe.law.id, status="passed", cases=0)
 
     def attempt(self, case: Case) -> None:
-        try:
-            with suppress(Undecided):
-                self.probe.check(case)
-                self.result.cases += 1
-        except Declined:
-            self.result.declined += 1
+        with suppress(Declined, Undecided):
+            self.probe.check(case)
+            self.result.cases += 1
 
     def over(self, cases: Iterable[Case]) -> None:
         for case in cases:

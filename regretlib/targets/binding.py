@@ -46,7 +46,7 @@ class Binding:
         self.journal: Journal | None = None
         self.prepare: Callable[[], None] | None = None
         """Runs before each call, and outside its time limit."""
-        self.calls = self.rows_left_out = 0
+        self.calls = self.declined = self.rows_left_out = 0
         self.seconds = 0.0
         """What the latest call took."""
         self._last_array: tuple[Any, Any] | None = None
@@ -69,6 +69,7 @@ class Binding:
                     raw = self.function(*fresh.values())
                 result = self._numbers(raw, inputs)
         except NotImplementedError:
+            self.declined += 1
             raise Declined from None
         except CallFailed as error:
             self.calls += 1

@@ -90,3 +90,9 @@ def test_an_interrupted_clean_run_is_not_green(project):
     process.stdout.readline()
     process.send_signal(signal.SIGINT)
     assert "interrupted" in process.communicate()[1] and process.returncode == 2
+
+
+def test_an_expected_failure_is_no_finding(project):
+    project.configure('expected-failures.plug_in-stateless = "ties"')
+    assert project.run("fuzz", "strict.py", "--time", "30").status == 0
+    assert not project.findings()

@@ -68,7 +68,8 @@ def test_no_call_leaves_the_range(precision):
 
     bindings = {name: bind(name, spy(name), precision=precision) for name in SLOTS}
     runner = Runner(bindings, Supply(1), EXAMPLES)
-    assert {runner.run(law).result.status for law in all_laws().values()} == {"passed"}
+    outcomes = [runner.run(law) for law in all_laws().values()]
+    assert all(outcome.result.cases and not outcome.failure for outcome in outcomes)
     assert not found
 
 
