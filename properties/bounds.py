@@ -57,13 +57,13 @@ def attained(f: Any, C: Scalar, alpha: Scalar, p: Scalar, delta: Scalar) -> None
     at_most(regret, f.sharp_bound(C, alpha, p, delta), regret * fmpq(101, 100))
 
 
-@law("optimum-least", "optimal_bound regret_bound", CONSTANTS, share=1)
+@law("optimum-least", "optimal_bound regret_bound", CONSTANTS, share=0.6)
 def least(f: Any, C: Scalar, alpha: Scalar, p: Scalar, delta: Scalar, t: Scalar) -> None:
     """No threshold gives less than the optimised bound."""
     at_most(f.optimal_bound(C, alpha, p, delta), f.regret_bound(C, alpha, p, delta, t))
 
 
-@law("optimum-attained", "optimal_threshold optimal_bound regret_bound", CONSTANTS, share=1)
+@law("optimum-attained", "optimal_threshold optimal_bound regret_bound", CONSTANTS, share=0.6)
 def at_threshold(f: Any, C: Scalar, alpha: Scalar, p: Scalar, delta: Scalar) -> None:
     """For p > 1 and delta > 0, B has its optimised value at t*."""
     _skip_unless(p > 1 and delta > 0)
@@ -71,7 +71,7 @@ def at_threshold(f: Any, C: Scalar, alpha: Scalar, p: Scalar, delta: Scalar) -> 
     equal(f.regret_bound(C, alpha, p, delta, t), f.optimal_bound(C, alpha, p, delta))
 
 
-@law("optimum-value", "optimal_threshold optimal_bound", CONSTANTS, share=1)
+@law("optimum-value", "optimal_threshold optimal_bound", CONSTANTS, share=0.6)
 def value(f: Any, C: Scalar, alpha: Scalar, p: Scalar, delta: Scalar) -> None:
     """Below the cap, the optimised bound is C (alpha + p) t*^(alpha + 1) / (p - 1)."""
     _skip_unless_below_cap(C, alpha, p, delta)
@@ -80,7 +80,7 @@ def value(f: Any, C: Scalar, alpha: Scalar, p: Scalar, delta: Scalar) -> None:
     equal(bound, C * (alpha + p) * power(t, alpha + 1) / (p - 1))
 
 
-@law("optimum-terms", "optimal_threshold", CONSTANTS, share=1)
+@law("optimum-terms", "optimal_threshold", CONSTANTS, share=0.6)
 def terms(f: Any, C: Scalar, alpha: Scalar, p: Scalar, delta: Scalar) -> None:
     """Below the cap, the first term of B(t*) is (p - 1) / (alpha + 1) times the second."""
     _skip_unless_below_cap(C, alpha, p, delta)
@@ -90,7 +90,7 @@ def terms(f: Any, C: Scalar, alpha: Scalar, p: Scalar, delta: Scalar) -> None:
     equal(C * power(t, alpha + 1), (p - 1) / (alpha + 1) * second)
 
 
-@law("optimum-rate", "optimal_bound", CONSTANTS, share=1)
+@law("optimum-rate", "optimal_bound", CONSTANTS, share=0.6)
 def rate(f: Any, C: Scalar, alpha: Scalar, p: Scalar, delta: Scalar) -> None:
     """Below the cap, the optimised bound scales as delta^((alpha + 1) / (alpha + p))."""
     _skip_unless_below_cap(C, alpha, p, delta)

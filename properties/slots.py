@@ -80,20 +80,22 @@ for name, row in SLOTS.items():
         name, ("exact", is_exact, f"{name} has its exact value, to within rounding.")
     )
     has_arrays = bool(row.family.axes)
-    share = 5 if has_arrays else 10
+    share = 4 if has_arrays else 8
     register(Law(f"{name}-{suffix}", statement, (name,), partial(check, name), (), share, "full"))
 
     statement = f"{name} answers a call in the same way whatever came before it."
     check = partial(is_stateless, name)
-    register(Law(f"{name}-stateless", statement, (name,), check, (), 0.2, "medium"))
+    register(Law(f"{name}-stateless", statement, (name,), check, (), 0.25, "medium"))
 
     if has_arrays and row.returns == "number":
         statement = f"Reordering, relabelling, splitting a point or adding no mass keeps {name}."
-        register(Law(f"{name}-invariant", statement, (name,), partial(is_invariant, name), (), 0.2))
+        register(
+            Law(f"{name}-invariant", statement, (name,), partial(is_invariant, name), (), 0.15)
+        )
 
     if "sample_weight" in row.parameters:
         statement = (
             f"In {name}, whole weights act as repeated rows, and their total does not matter."
         )
         check = partial(weighs_as_a_distribution, name)
-        register(Law(f"{name}-weights", statement, (name,), check, (), 0.2))
+        register(Law(f"{name}-weights", statement, (name,), check, (), 0.15))

@@ -37,6 +37,7 @@ ALPHAS: Styles = {
     "alpha = 1": lambda d, p: 1,
     "round": lambda d, p: d.deal("round alpha", (1 / 16, 0.25, 0.5, 2, 3, 4, 8, 16)),
     "near whole": lambda d, p: d.near("alpha", d.deal("whole alpha", (1, 1, 2))),
+    "steep": lambda d, p: d.random.uniform(2.5, 6),
     "tied to p": lambda d, p: d.deal("tied alpha", (1, -1, 0)) + p,
     "ordinary": lambda d, p: d.random.uniform(0.25, 3),
     "every size": lambda d, p: d.scale("alpha", "alpha"),

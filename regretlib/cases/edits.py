@@ -88,7 +88,8 @@ def _inner_entry_changed(d: Dealer, field: Field, array: Array, swap: bool) -> A
     """Keys that sample an array look at its ends, or at its start."""
     flat = array.flatten()
     spot = int(flat.size * d.deal("depth", (0.5, 0.9)))
-    other = spot - int((flat[spot::-1] != flat[spot]).argmax())
+    before = flat[max(spot - 20, 0) : spot + 1][::-1]
+    other = spot - int(abs(before - flat[spot]).argmax())
     if swap:
         flat[[spot, other]] = flat[[other, spot]]
     else:
@@ -111,6 +112,13 @@ def _nudged(d: Dealer, field: Field, array: Array) -> Array:
     return array * (1 + _step(d) * d.signs(array.shape))
 
 
+def _toward_the_middle(d: Dealer, field: Field, array: Array) -> Array:
+    """Probabilities move onto the tie or off it. Other arrays change, but for their two ends."""
+    if field.kind == "unit":
+        return np.where(array < 0.5, 0.5, array - 0.25 * (array == 0.5))
+    return np.concatenate([array[:1], np.roll(array[1:-1], 1), array[1:][-1:]])
+
+
 def _mirrored(d: Dealer, field: Field, array: Array) -> Array:
     return {"unit": 1 - array, "binary": 1 - array, "real": -array}.get(field.kind, array[::-1])
 
@@ -122,6 +130,7 @@ _ARRAY_TWINS: Styles = {
     "same sums": _same_sums,
     "nudged": _nudged,
     "nudged again": _nudged,
+    "toward the middle": _toward_the_middle,
     "mirrored": _mirrored,
 }
 _SCALAR_TWINS: Styles = {

@@ -15,7 +15,7 @@ from . import constants, patterns, tables, values
 from .dealer import Dealer, Styles
 
 Rows: TypeAlias = Literal["labels", "probabilities", "reals", "positive"]
-MOST_DISTINCT_ROWS = 12
+MOST_DISTINCT_ROWS = 8
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from ..judging.limits import MOST_CELLS, MOST_PER_AXIS, MOST_POINTS, most
 from .dealer import Dealer
+from .tables import LOSSES
 
 Mood: TypeAlias = tuple[str, ...]
 
@@ -22,6 +23,7 @@ ALL_WRONG = _mood("omitted, equal, opposite, zero-one, lone label, last, one act
 ALL_RIGHT = _mood("omitted, equal, same, one rare, holds the rule")
 LAST_MATTERS = _mood("last, one heavy, one differs, last is best, holds the best, most classes")
 STAPLES = (PLAIN, ALL_WRONG, ALL_RIGHT, LAST_MATTERS)
+FAR_CORNER = _mood("last, one heavy, lone label, one action, same, holds the best")
 MIXED = _mood("mixed, any total, under 2, a half, some differ")
 _WEIGHTED = (
     MIXED,
@@ -29,7 +31,7 @@ _WEIGHTED = (
     _mood("large offset, noisy, holds the rule, zeros, near the tie, at a mark, odd, any total"),
     _mood("late mass, last, holds the best, negative, one side, large, most classes"),
     _mood("large whole, counts, binary fractions, in order, two labels"),
-    _mood("sparse, far from the tie, skewed, ordinary, most classes"),
+    _mood("sparse, far from the tie, skewed, steep, ordinary, most classes"),
 )
 FLAVOURS = (*_WEIGHTED, *(("omitted", "equal", *flavour) for flavour in _WEIGHTED))
 CLIMBS_PER_ROUND = 3
@@ -70,9 +72,9 @@ def _rung(d: Dealer, axes: tuple[str, ...], large: dict[str, int], mood: Mood = 
     """The other axes get two or three entries, where the limit on cells leaves room."""
     sizes = dict.fromkeys(axes, 1) | large
     others = sorted(set(axes) - set(large))  # actions come first: with one, all rules are alike
-    for extra in (2, 3):
+    for extra, room in ((2, MOST_CELLS), (3, 410_000)):
         for axis in others:
-            fits = math.prod((sizes | {axis: extra}).values()) <= MOST_CELLS
+            fits = math.prod((sizes | {axis: extra}).values()) <= room
             if fits and (extra == 2 or d.deal("three", (False, True))):
                 sizes[axis] = extra
     return Rung(sizes, mood)
@@ -98,11 +100,11 @@ def _long(d: Dealer, axes: tuple[str, ...], in_turn: tuple[Mood, ...]) -> Iterat
 
 
 def _wide(d: Dealer, axes: tuple[str, ...]) -> Iterator[Rung]:
+    for style in LOSSES if "actions" in axes else ["uniform"] * 10 * (len(axes) - 1):
+        yield _rung(d, axes, {axis: d.random.randint(6, 10) for axis in axes}, (style,))
     for axis in axes[1:]:
         for size in (*range(6, 19), 32, 33, 50, 64, 65, 100, 101, 128, 129, 200, 256):
             yield _rung(d, axes, {axis: size, "points": d.deal("beside", (1, 2, 3, 8, 20))})
-        for _ in range(20):
-            yield _rung(d, axes, {a: d.random.randint(3, 10) for a in axes} | {axis: 9})
         for mood in (*STAPLES, *FLAVOURS):
             size = d.deal("widest", (257, d.random.randrange(258, 300), MOST_PER_AXIS))
             yield _rung(d, axes, {axis: size, "points": d.deal("by", (2, 5, 30))}, mood)
@@ -121,7 +123,11 @@ def _several_large(d: Dealer, axes: tuple[str, ...], in_turn: tuple[Mood, ...]) 
             if count == 2:
                 first, second = group
                 size = d.random.randint(258, MOST_PER_AXIS)
-                yield _rung(d, axes, {first: min(most(first), room // size), second: size}, PLAIN)
+                longest = {first: min(most(first), room // size), second: size}
+                placed = ("last", "holds the best") if MIXED in in_turn else ()
+                yield _rung(d, axes, longest, (*placed, "some differ", *PLAIN))
+                if first != "points":
+                    yield _rung(d, axes, dict.fromkeys(group, side), FAR_CORNER)
                 for mood in (LAST_MATTERS, *in_turn[:2]) if first == "points" else ():
                     sizes = {
                         first: d.random.randrange(1300, 1600),

@@ -11,7 +11,7 @@ from . import drawn, sizes
 from .dealer import Dealer
 from .families import WORST_CASES, Family
 
-BATCH = 500
+BATCH = 400
 _DEALT_PER_DRAWN = 100
 
 # Every setting is spelt out, so that neither CI nor the user's profile changes the cases.

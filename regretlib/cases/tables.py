@@ -74,6 +74,7 @@ LABELS: Styles = {
     "any": lambda d, n, count: d.below(count, n),
     "lone label": lambda d, n, count: np.full(n, d.spot(count)),
     "two labels": lambda d, n, count: d.among(d.below(count, 2), n),
+    "one odd": lambda d, n, count: with_one(d, d.below(count - 1, n), count - 1),
     "one rare": lambda d, n, count: with_one(
         d, np.full(n, (d.spot(count) + 1) % count), d.spot(count)
     ),

@@ -44,8 +44,8 @@ class Worker:
             stderr=subprocess.DEVNULL,
             process_group=0,
         )
-        # Workers that each start a thread for every core only slow each other down.
-        threads = {"OMP_NUM_THREADS": "1"} if job.settings.workers > 1 else {}
+        # Idle BLAS threads spin, and workers with a thread for every core slow each other down.
+        threads = {"OMP_NUM_THREADS" if job.settings.workers > 1 else "OPENBLAS_NUM_THREADS": "1"}
         self._process = subprocess.Popen(
             # -P: a module in the user's folder must not shadow one that the gate needs.
             [sys.executable, "-P", "-m", "regretlib.front.child", str(scratch)],

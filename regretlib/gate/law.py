@@ -23,7 +23,7 @@ class Law:
     """Takes a probe of the target and a case."""
     families: tuple[Family, ...] = ()
     """Where its cases come from. With none, they are those of its one slot."""
-    share: float = 0.4
+    share: float = 0.25
     """Small cases for each of `--examples`."""
     reach: Literal["small", "medium", "full"] = "small"
 
@@ -44,7 +44,7 @@ def register(new: Law) -> None:
         raise ValueError(f"two laws have the id {new.id}")
 
 
-def law(id: str, slots: str, *families: Family, share: float = 0.4) -> Callable[[Any], Any]:
+def law(id: str, slots: str, *families: Family, share: float = 0.25) -> Callable[[Any], Any]:
     """Register a function of the target `f` and of fields of a case. Its docstring states it."""
 
     def decorate(function: Any) -> Any:

@@ -23,14 +23,15 @@ from .records import Failure, LawResult, Outcome, plain
 from .shrinking import fault_on, shrink
 
 EXAMPLES = 100
-"""The budget that reaches the whole range. Each further one climbs to the largest sizes again."""
+"""The least budget that reaches the whole range."""
+_EXAMPLES_PER_CLIMB = 130
 SLOW_SECONDS = 0.5
 _MEDIUM_POINTS = 2500
 
 
 def default_examples(slots: int) -> int:
     """A target with few slots is searched more deeply in the time that it leaves."""
-    return EXAMPLES * max(1, min(3, 6 // slots))
+    return EXAMPLES * max(1, min(4, 8 // slots))
 
 
 def obstacle(law: Law, bindings: dict[str, Binding]) -> str | None:
@@ -100,7 +101,7 @@ class Runner:
             yield from self.stored.get(binding.slot.name, ())
         yield from _distinct(map(binding.slot.inputs, small))
         if law.reach == "full":
-            for number in range(max(1, self.examples // EXAMPLES)):
+            for number in range(max(1, self.examples // _EXAMPLES_PER_CLIMB)):
                 if not trial.result.slow:
                     yield from self._climb(binding, number, trial.result)
         elif law.reach == "medium" and self.examples >= EXAMPLES:
@@ -109,7 +110,9 @@ class Runner:
                 points = axis_sizes(binding.fields, inputs)["points"]
                 if points > _MEDIUM_POINTS or binding.seconds > SLOW_SECONDS / 3:
                     break
-                if (index + offset) % (8 if points > 1000 else 50) == 0:
+                if (index + offset) * self.examples % (
+                    1000 if points > 1000 else 6000
+                ) < self.examples:
                     yield inputs
 
     def _climb(self, binding: Binding, number: int, result: LawResult) -> Iterator[Case]:

@@ -59,7 +59,8 @@ class Standard:
         if math.isinf(expected):
             return False
         # No tolerance is smaller than this, which saves working most of them out.
-        if abs(got - expected) <= tolerances.FEW * FLOAT64.roundoff * abs(expected):
+        roundings = tolerances.FEW if self.exact else len(next(iter(self.inputs.values())))
+        if abs(got - expected) <= roundings * FLOAT64.roundoff * abs(expected):
             return True
         return bool(abs(got - expected) <= self.tolerance(expected))
 

@@ -1,6 +1,8 @@
 """The reference formulas on exact numbers: rationals, and balls where a power is irrational."""
 
 from contextlib import AbstractContextManager
+from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -33,9 +35,15 @@ def rational(value: Any) -> Any:
         return value if isinstance(value, fmpq | arb) else fmpq(*value.as_integer_ratio())
     if value.dtype.kind != "f":
         return value
-    items = np.empty(value.size, object)
-    items[:] = [fmpq(*item.as_integer_ratio()) for item in value.ravel().tolist()]
-    return items.reshape(value.shape)
+    return _rational_array(value.astype(float, copy=False).tobytes(), value.shape)
+
+
+@lru_cache(maxsize=4096)  # a case is judged for each slot of its family
+def _rational_array(data: bytes, shape: tuple[int, ...]) -> Any:
+    ratios = map(float.as_integer_ratio, memoryview(data).cast("d"))
+    items = np.fromiter(starmap(fmpq, ratios), object).reshape(shape)
+    items.flags.writeable = False
+    return items
 
 
 def rationals(case: Case) -> Case:

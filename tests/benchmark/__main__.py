@@ -115,7 +115,7 @@ def faults(options):
         times = [seconds for *_, seconds in results if seconds is not None]
         print(
             f"{name}: of {len(FAULTY)} faults, caught {sorted(caught.values())} by seed;"
-            f" first failure after a median {statistics.median(times):.2f} s, most {max(times):.1f} s"
+            f" first failure: median {statistics.median(times):.2f} s, most {max(times):.1f} s"
         )
         if name == "gate":
             print("  missed:", dict(Counter(n for n, _, seconds in results if seconds is None)))
