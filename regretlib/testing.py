@@ -16,7 +16,7 @@ from .cases.families import Rows
 from .front.config import configure
 from .front.files import read_findings
 from .front.messages import Finished
-from .front.session import prepare
+from .front.planning import prepare
 from .front.tally import Tally
 from .front.text import failure_lines, summary_lines
 from .gate.law import Law, all_laws

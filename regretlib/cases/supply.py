@@ -1,7 +1,7 @@
 """The cases of one run: the same for the same seed, and never all in memory at once."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 
@@ -41,12 +41,8 @@ class Supply:
         """`wanted` small cases. Each batch starts with its smallest."""
         if (family, limits) not in self._first_batches:
             self._first_batches[family, limits] = self._batch(family, limits, 0)
-        for number in count():
-            batch = (
-                self._batch(family, limits, number)
-                if number
-                else self._first_batches[family, limits]
-            )
+        later = (self._batch(family, limits, number) for number in count(1))
+        for batch in chain([self._first_batches[family, limits]], later):
             if wanted <= len(batch):
                 stride = len(batch) // wanted
                 yield from (

@@ -21,11 +21,12 @@ from ..gate.records import Failure, Outcome
 from ..gate.runner import Runner, Trial, judging
 from ..targets.binding import Binding
 from ..targets.faults import Declined, Fault
+from ..targets.isolation import only_crashes
 from ..targets.journal import Journal
 from ..targets.loading import load
 from ..targets.settings import UsageError
 from .messages import Curve, Ended, Event, Finished, Found, Job, Started
-from .session import prepare
+from .planning import prepare
 
 
 class _Child:
@@ -34,6 +35,7 @@ class _Child:
         self.job = msgspec.json.decode((scratch / "job").read_bytes(), type=Job)
         self.events = (scratch / "events").open("ab")
         self.faulty = set(self.job.faulty)
+        self.replays = self.job.mode in ("replay", "shrink crashes")
         self.stopped = False
         self.pid = os.getpid()
 
@@ -48,11 +50,13 @@ class _Child:
         laws = self._selected()
         # Bytecode from an edit within the same second could hide that edit from the next run.
         sys.dont_write_bytecode = True
-        recorded = {e.slot: e.conventions for e in job.stored} if job.mode == "replay" else {}
+        recorded = {e.slot: e.conventions for e in job.stored} if self.replays else {}
         target = load(job.settings, Path(job.folder), recorded=recorded)
         journal = Journal(self.scratch / "journal")
         for binding in target.bindings.values():
             binding.journal = journal
+            if job.mode == "shrink crashes":
+                binding.function = only_crashes(binding.function)
         self.runner, loaded = prepare(target, job.settings, job.stored, laws)
         self.runner.on_fault = lambda failure: self.emit(Found(failure))
         if job.mode == "fuzz":
@@ -67,15 +71,15 @@ class _Child:
             return
         # Workers take turns down the laws, from the costliest to the cheapest.
         mine = sorted(laws, key=lambda law: -law.share)[job.worker :: job.settings.workers]
-        self.runner.shrinks = job.mode == "check"
+        self.runner.shrinks = job.mode != "replay"
         for law in laws:
             if law in mine and law.id not in job.finished:
-                step = self.runner.run if job.mode == "check" else self._replay
+                step = self._replay if self.replays else self.runner.run
                 self.perform(law, partial(step, law))
 
     def _selected(self) -> list[Law]:
         laws = list(all_laws().values())
-        if self.job.mode == "replay":
+        if self.replays:
             slots = {(entry.slot,) for entry in self.job.stored}
             whole = [entry for entry in self.job.stored if entry.law]
             return [

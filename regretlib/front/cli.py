@@ -19,7 +19,8 @@ from .arguments import parse
 from .config import Project, configure
 from .junit import as_junit
 from .messages import Job
-from .supervisor import expose_kept_state, supervise
+from .second_look import look_again
+from .supervisor import supervise
 from .tally import Tally, exit_status
 
 
@@ -68,7 +69,7 @@ def _judge(arguments: Namespace) -> int:
         else:
             supervise(job, tally)
         if job.mode == "check":
-            expose_kept_state(job, tally)
+            look_again(job, tally)
         if arguments.plot and tally.curve:
             from .plot import draw
 
@@ -155,7 +156,7 @@ def _fuzz(job: Job, tally: Tally, project: Project) -> None:
     try:
         supervise(job, tally, watch)
         findings.keep(tally.failures())
-        expose_kept_state(job, tally)
+        look_again(job, tally)
     finally:
         progress.finish()
         findings.keep(tally.failures())

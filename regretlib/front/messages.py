@@ -9,9 +9,11 @@ from ..targets.binding import Origin
 from ..targets.settings import Conventions, Settings
 from .files import Stored
 
+Mode: TypeAlias = Literal["check", "fuzz", "replay", "shrink crashes"]
+
 
 class Job(Struct, kw_only=True):
-    mode: Literal["check", "fuzz", "replay"]
+    mode: Mode
     settings: Settings
     folder: str
     stored: list[Stored]

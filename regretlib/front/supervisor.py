@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from ..gate.failures import record
 from ..targets.faults import FaultKind
-from .files import as_stored
 from .messages import Ended, Finished, Found, Job
 from .tally import Tally
 from .worker import Worker
@@ -72,23 +71,3 @@ def _nothing_left(job: Job, tally: Tally) -> bool:
 def _remainder(job: Job, tally: Tally) -> Job:
     finished, faulty = tuple(tally.results), tuple(tally.faults())
     return replace(job, deadline=tally.loaded.deadline, finished=finished, faulty=faulty)
-
-
-def expose_kept_state(job: Job, tally: Tally) -> None:
-    """A wrong value that a fresh process gets right comes from kept state, so say that."""
-    suspects = [f for f in tally.failures() if f.kind in ("value", "law", "exception", "shape")]
-    stored = [entry for entry in map(as_stored, suspects) if entry.law is None]
-    if not stored:
-        return
-    settings = replace(job.settings, workers=1, expected_failures={})
-    fresh = Tally(settings, [])
-    supervise(Job(mode="replay", settings=settings, folder=job.folder, stored=stored), fresh)
-    cleared = {
-        law.slots[0]
-        for law, result in zip(fresh.loaded.laws, fresh.laws(), strict=True)
-        if result.status == "passed"
-    }
-    for failure in suspects:
-        if failure.slot in cleared:
-            failure.kind, failure.diagnosis = "state", None
-            failure.message += " after other calls, but is right in a fresh process: it keeps state"

@@ -105,15 +105,18 @@ class Runner:
                 if not trial.result.slow:
                     yield from self._climb(binding, number, trial.result)
         elif law.reach == "medium" and self.examples >= EXAMPLES:
-            for index, case in enumerate(self.supply.ladder(binding.family, binding.limits)):
-                inputs = binding.slot.inputs(case)
-                points = axis_sizes(binding.fields, inputs)["points"]
-                if points > _MEDIUM_POINTS or binding.seconds > SLOW_SECONDS / 3:
-                    break
-                if (index + offset) * self.examples % (
-                    1000 if points > 1000 else 6000
-                ) < self.examples:
-                    yield inputs
+            yield from self._some_medium(binding, offset)
+
+    def _some_medium(self, binding: Binding, offset: int) -> Iterator[Case]:
+        for index, case in enumerate(self.supply.ladder(binding.family, binding.limits), offset):
+            inputs = binding.slot.inputs(case)
+            points = axis_sizes(binding.fields, inputs)["points"]
+            if points > _MEDIUM_POINTS or binding.seconds > SLOW_SECONDS / 3:
+                return
+            # The long cases are few, and the only ones past what a cache key may sample.
+            one_in = (10 if points > 1000 else 60) * EXAMPLES
+            if index * self.examples % one_in < self.examples:
+                yield inputs
 
     def _climb(self, binding: Binding, number: int, result: LawResult) -> Iterator[Case]:
         for case in self.supply.ladder(binding.family, binding.limits, number):

@@ -40,6 +40,7 @@ def shrink(binding: Binding, fault: Fault, small_cases: Iterable[Case]) -> Fault
     """`small_cases` are fresh starts, for a fault that needs other values to show on few points."""
     shrinker = _Shrinker(binding, fault)
     with suppress(_OutOfTime):
+        shrinker.flatten_large_arrays()
         shrinker.drop_entries()
         if shrinker.sizes.get("points", 3) > 2:
             shrinker.start_afresh(small_cases)
@@ -60,7 +61,7 @@ def _severity(fault: Fault) -> float:
 class _Shrinker:
     def __init__(self, binding: Binding, fault: Fault) -> None:
         self.binding, self.fields, self.limits = binding, binding.fields, binding.limits
-        self.fault = fault
+        self.fault, self.least_severity = fault, 0.0
         self.deadline = time.monotonic() + SECONDS
 
     @property
@@ -83,13 +84,20 @@ class _Shrinker:
             elif not self.sizes:
                 self.attempt(inputs, 1.5 * _severity(self.fault))
 
+    def flatten_large_arrays(self) -> None:
+        """Where only size matters, this gets round numbers before the time can run out."""
+        for name, field in self.fields.items():
+            value = self.fault.inputs.get(name)
+            if isinstance(value, np.ndarray) and value.size > _FEW and field.kind != "mass":
+                self._simplest(name, [np.full_like(value, _simplest_value(field))])
+
     def drop_entries(self) -> None:
         for axis in self.sizes:
             chunk = self.sizes[axis] // 2
             while chunk:
                 size = self.sizes[axis]
                 starts = [*range(0, size - chunk, chunk), size - chunk][::-1]
-                if len(starts) > _FEW:
+                if size > _FEW and len(starts) > 4:
                     starts = [starts[0], starts[len(starts) // 2], starts[-1]]
                 dropped = any(self._drop(axis, start, chunk) for start in starts)
                 chunk = min(chunk if dropped else chunk // 2, self.sizes[axis] // 2)
@@ -128,7 +136,7 @@ class _Shrinker:
 
         if stop - start == 1:
             self._simplest(name, map(filled, _simpler_numbers(field, array.flat[start].item())))
-        elif not self._simplest(name, map(filled, ROUND.get(field.kind, (0, 1))[:1])):
+        elif not self._simplest(name, [filled(_simplest_value(field))]):
             if array.size > 16 * _FEW and depth == 3:
                 self._simplest(name, [filled(1), filled(np.round(array.flat[start:stop], 1))])
                 return
@@ -150,6 +158,10 @@ class _Shrinker:
             if admitted and self.attempt(inputs | {name: value}, self.least_severity):
                 return True
         return False
+
+
+def _simplest_value(field: Field) -> float:
+    return ROUND.get(field.kind, (0,))[0]
 
 
 def _digits(value: float, count: int) -> float:

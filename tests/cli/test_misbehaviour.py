@@ -66,6 +66,15 @@ def test_noise_is_no_failure(project, harmless):
     assert project.check(project.write("noisy.py", TARGET.format(harmless))).status == 0
 
 
+def test_a_crash_is_shrunk(project):
+    project.write(
+        "big.py", "import os\ndef margin(e): return abs(2 * e - 1) if len(e) < 77 else os.abort()"
+    )
+    (failure,) = project.check("big.py").failures
+    assert (failure["kind"], set(failure["inputs"]["eta"])) == ("crash", {0})
+    assert 77 <= len(failure["inputs"]["eta"]) < 100
+
+
 def test_loading_has_no_time_limit(project):
     project.write("late.py", "import time; time.sleep(2)\nfrom right import *")
     assert project.check("late.py", "--timeout", "1").status == 0
