@@ -5,7 +5,7 @@ All values lie in the gate's range for `precision`. They shrink to few points an
 
 import inspect
 from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from hypothesis import strategies as st
@@ -77,7 +77,7 @@ def distributions(
 ) -> st.SearchStrategy[Array]:
     """Probability vectors. Masses may be zero or tiny."""
     cases = drawn.cases({"px": PROBLEM["px"]}, _limits(precision), _size("points", max_points))
-    return cases.map(lambda case: case["px"])
+    return _mapped(cases, lambda case: case["px"])
 
 
 def decision_problems(
@@ -142,7 +142,7 @@ def margin_problems(
         raised = (1 + np.where(2 * problem.eta >= 1, least, -least)) / 2
         return problem._replace(px=px, eta=np.where(margins < least, raised, problem.eta))
 
-    return random_estimators(max_points=max_points, max_fits=max_fits).map(meeting)
+    return _mapped(random_estimators(max_points=max_points, max_fits=max_fits), meeting)
 
 
 def near_worst_cases(
@@ -150,7 +150,7 @@ def near_worst_cases(
 ) -> st.SearchStrategy[tuple[MarginConstants, ExactProblem]]:
     """Constants, and a problem in fractions that meets them with nearly the most regret."""
     _size("points", atoms, "atoms")
-    return margin_constants().map(lambda c: (c, near_worst_case(*c, atoms=atoms, ties=ties)))
+    return _mapped(margin_constants(), lambda c: (c, near_worst_case(*c, atoms=atoms, ties=ties)))
 
 
 def weighted_samples(
@@ -168,7 +168,15 @@ def _named(
     names = list(inspect.signature(kind).parameters)
     chosen = {name: among[name] for name in names}
     cases = drawn.cases(chosen, _limits(precision), _size("points", points), side)
-    return cases.map(lambda case: kind(*map(case.get, names)))
+    return _mapped(cases, lambda case: kind(*map(case.get, names)))
+
+
+@st.composite
+def _mapped(
+    draw: st.DrawFn, source: st.SearchStrategy[Any], function: Callable[[Any], _Problem]
+) -> _Problem:
+    """With `map`, a failing example would be printed as the call and not as its value."""
+    return function(draw(source))
 
 
 def _limits(precision: Precision) -> Limits:

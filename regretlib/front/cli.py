@@ -115,6 +115,9 @@ def _job(arguments: Namespace, project: Project) -> Job:
     settings = project.settings
     if arguments.command != "replay":
         stored = files.read_findings(project.findings)
+        chosen = settings.findings != Settings().findings
+        if chosen and arguments.command == "check" and not project.findings.exists():
+            project.notes.append(f"No findings were replayed: {project.findings} does not exist.")
     else:
         path = arguments.file
         stored, optional = (files.read_findings(path), False) if path.is_dir() else files.read(path)

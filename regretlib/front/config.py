@@ -40,13 +40,17 @@ def configure(start: Path, chosen: dict[str, Any], elsewhere: bool = False) -> P
     chosen = {key: value for key, value in chosen.items() if value is not None}
     targets = ("target", "exec", "slots")
     folder, notes = root, []
-    if elsewhere or any(chosen[key] != table.get(key) for key in targets if key in chosen):
+    if elsewhere or any(
+        _module(chosen[key]) != _module(table.get(key)) for key in targets if key in chosen
+    ):
         folder = start
         slots = table.get("slots", {})
         if mapped := [slot for slot, own in slots.items() if "function" in own]:
             notes = [f"another target was given, so the configured {', '.join(mapped)} is not used"]
         table = {key: value for key, value in table.items() if key not in targets}
         table["slots"] = {slot: own for slot, own in slots.items() if slot not in mapped}
+    elif "target" in table:
+        chosen.pop("target", None)  # the file's own spelling holds from the file's folder
     overridden = set(chosen) & set(Conventions.__struct_fields__)
     slots = {
         slot: {key: value for key, value in own.items() if key not in overridden}
@@ -60,7 +64,17 @@ def configure(start: Path, chosen: dict[str, Any], elsewhere: bool = False) -> P
         raise UsageError(
             "no target, so nothing was checked. Name one, or set target in [tool.regretlib]"
         )
-    return Project(settings, root, folder, notes)
+    project = Project(settings, root, folder, notes)
+    if project.findings.is_file():
+        raise UsageError(f"findings must be a folder, and {project.findings} is a file")
+    return project
+
+
+def _module(target: Any) -> Any:
+    """One spelling for `pkg.mod`, `./pkg/mod.py` and `src/pkg/mod.py`."""
+    if not isinstance(target, str) or not target.endswith(".py"):
+        return target
+    return ".".join(Path(target).with_suffix("").parts).removeprefix("src.")
 
 
 def _table(path: Path) -> dict[str, Any]:

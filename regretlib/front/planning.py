@@ -18,9 +18,10 @@ def prepare(
     target: Target, settings: Settings, stored: list[Stored], laws: list[Law]
 ) -> tuple[Runner, Loaded]:
     bindings = target.bindings
+    replaying = {law.slots[0] for law in laws if law.reach != "small"}
     cases: dict[str, list[Case]] = {}
     for entry in stored:
-        if entry.slot in bindings:
+        if entry.slot in bindings and entry.slot in replaying:
             with suppress(ValueError):  # it was found under another precision or other rows
                 case = replace(entry, conventions=bindings[entry.slot].conventions).case()
                 cases.setdefault(entry.slot, []).append(case)

@@ -1,5 +1,7 @@
 """Merges the events of any number of children into one report and one verdict."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from ..gate.records import Failure, LawResult, Outcome, Report, plain
@@ -17,6 +19,7 @@ class Tally:
         self.curve: Curve | None = None
         self.error: str | None = None
         self._found: dict[tuple[str, int], Failure] = {}
+        self._final: list[Failure] = []
 
     def add(self, event: Event, worker: int = 0) -> None:
         match event:
@@ -32,6 +35,7 @@ class Tally:
                 self._count(outcome)
                 if outcome.failure:
                     self.add(Found(outcome.failure), worker)
+                    self._final.append(outcome.failure)
             case Curve():
                 self.curve = event
             case Ended(error):
@@ -52,8 +56,14 @@ class Tally:
             ratios = [float(r) for r in (*new.ratio_to_sharp, *(total.ratio_to_sharp or ()))]
             total.ratio_to_sharp = plain(min(ratios)), plain(max(ratios))
 
-    def has_found(self, slot: str, worker: int) -> bool:
-        return (slot, worker) in self._found
+    def add_death(self, failure: Failure, worker: int) -> None:
+        """A fault that the worker had found at that slot stands: it died while shrinking it."""
+        if (failure.slot, worker) not in self._found:
+            self.add(Found(failure), worker)
+        self._final.append(self._found[failure.slot, worker])
+
+    def are_final(self, failures: Iterable[Failure]) -> bool:
+        return all(any(failure is final for final in self._final) for failure in failures)
 
     def faults(self) -> dict[str, Failure]:
         """One for each faulty slot: that of the earliest law, whichever worker was first."""

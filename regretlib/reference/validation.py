@@ -18,7 +18,7 @@ _LARGEST = sys.float_info.max
 _ABOVE_ZERO = math.ulp(0)
 _DOMAINS: dict[Kind, tuple[float, float, str]] = {
     "mass": (0, _LARGEST, "finite and not negative"),
-    "weight": (0, _LARGEST, "finite and not negative"),
+    "weight": (0, 1e150, "finite and not negative, and at most 1e150"),
     "loss": (0, _LARGEST, "finite and not negative"),
     "real": (-_LARGEST, _LARGEST, "finite"),
     "positive": (_ABOVE_ZERO, _LARGEST, "finite and above 0"),

@@ -3,6 +3,7 @@
 import difflib
 import importlib
 import importlib.util
+import inspect
 import os
 import sys
 import traceback
@@ -79,6 +80,8 @@ def load(
 def _members(holder: Any, origin: Origin) -> tuple[dict[str, tuple[Any, Origin]], list[str]]:
     if callable(holder) and (last := origin.name.rpartition(".")[2]) in SLOTS:
         return {last: (holder, origin)}, []
+    if inspect.isclass(holder) and any(inspect.isfunction(vars(holder).get(s)) for s in SLOTS):
+        raise UsageError(f"{origin.name} is a class with methods; name an instance of it")
     with _loading(origin.name):
         members = {name: getattr(holder, name, None) for name in SLOTS}
         return {
@@ -124,6 +127,8 @@ def _loading(spec: str) -> Iterator[None]:
             f" ({f.filename}, line {f.lineno})" for f in frames if not f.filename.startswith(ours)
         ]
         place = printable(where[-1]) if where else ""
+        if isinstance(error, ModuleNotFoundError) and error.name == spec and "." in spec:
+            place = f"\nhint: to name a function, write {':'.join(spec.rsplit('.', 1))}"
         raise UsageError(f"cannot load {printable(spec)}: {describe(error)}{place}") from None
 
 
@@ -131,11 +136,14 @@ def _resolve(spec: str, folder: Path) -> tuple[Any, Origin]:
     source, colon, attribute = spec.rpartition(":")
     if not colon or spec.endswith(".py"):
         source, attribute = spec, ""
+    if source in sys.modules and (folder / f"{source}.py").is_file():
+        source += ".py"  # the user's own statistics.py, say, and not the one that is loaded
     with _loading(spec):
         if source.endswith(".py"):
             module, origin = _from_file(source, folder)
         else:
-            with _importable_from(folder):
+            # The working copy comes before an installed one, which may be stale.
+            with _importable_from(folder, *folder.glob("src")):
                 module, origin = importlib.import_module(source), Origin(f"import {source}", source)
         if not attribute:
             return module, origin

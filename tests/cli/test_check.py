@@ -110,6 +110,22 @@ def test_each_fault_is_reported_once_and_workers_agree(project):
     assert (shared.status, shared.statuses, shared.failures) == (1, alone.statuses, alone.failures)
 
 
+def test_the_last_failure_is_shrunk_and_diagnosed_too(project):
+    project.write("both.py", "from strict import *\ndef margin(e): return abs(e - 0.5)")
+    assert ["diagnosis" in failure for failure in project.check("both").failures] == [True, True]
+
+
+def test_the_working_copy_comes_before_an_installed_one(project):
+    project.write("installed/pack.py", "from right import *")
+    project.write("src/pack.py", "from strict import *")
+    assert project.check("pack", env={"PYTHONPATH": str(project.path / "installed")}).status == 1
+
+
+def test_a_module_with_the_name_of_a_loaded_one(project):
+    project.write("statistics.py", "from strict import *")
+    assert project.check("statistics").status == 1
+
+
 def test_stop_at_the_first_failure(project):
     result = project.check(project.write("two.py", TWO_FAULTS), "-x")
     assert (result.status, len(result.failures), result.statuses["regret-exact"]) == (
@@ -143,11 +159,15 @@ def test_a_law_across_slots_blames_only_the_faulty_one(project):
         (["right", "--require", "plug_in,risk"], "required slot is missing: risk"),
         (["right", "-k", "risk"], "no law"),
         (["right", "-k", "and and"], "not an expression"),
+        (["right.plug_in", "--as", "plug_in"], "write right:plug_in"),
+        (["model:Model"], "name an instance"),
+        (["right", "--findings", "right.py"], "must be a folder"),
         (["right", "--workers", "0"], "workers"),
         (["right", "--exec", "true"], "not both"),
     ],
 )
 def test_no_verdict_is_exit_2_with_its_cause(project, words, cause):
+    project.write("model.py", "class Model:\n    def plug_in(self, e): ...")
     project.write("broken.py", "1 / 0")
     project.write("unparsed.py", "def (")
     project.write("leaves.py", "raise SystemExit(0)")

@@ -34,6 +34,11 @@ def test_flags_override_it(project):
     assert "is not used" in other.out
 
 
+def test_the_configured_target_by_its_path_keeps_its_slots(project):
+    project.configure('target = "right"\nslots.margin = "strict:plug_in"')
+    assert project.check("./right.py").status == 1
+
+
 def test_a_file_saved_on_windows_reads_the_same(project):
     table = '\ufeff[tool.regretlib]\r\ntarget = "strict"\r\nties = 0\r\n'
     (project.path / "pyproject.toml").write_bytes(table.encode())

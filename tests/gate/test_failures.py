@@ -79,6 +79,27 @@ DIAGNOSES = [
     ("2^p", "regret_bound", lambda C, a, p, d, t: C * t ** (a + 1) + d * t ** (1 - p)),
     ("2^p", "optimal_threshold", lambda C, a, p, d: tb.optimal_threshold(C, a, p, d / 2**p)),
     ("2^p", "claimed_bound", lambda C, a, p, d: tb.optimal_bound(C, a, p, d / 2**p)),
+    (
+        "not normalised",
+        "mean_absolute_error",
+        lambda y, z, **w: tb.mean_absolute_error(y, z, **w) / len(y),
+    ),
+    (
+        "not normalised",
+        "zero_one_loss",
+        lambda y, z, sample_weight=None: 1 - np.mean(weights(y, sample_weight) * (y == z)),
+    ),
+    (
+        "root",
+        "expected_lp_error",
+        lambda px, e, fits, q, p: q @ (abs(e - fits) ** p @ px) ** (1 / p),
+    ),
+    (
+        "clamped",
+        "average_regret",
+        lambda j, loss, rules, q, g: q @ [max(tb.regret(j, loss, h, g), 0) for h in rules],
+    ),
+    ("one minus", "bayes_risk", lambda px, e: px @ np.maximum(e, 1 - e)),
     ("one minus", "accuracy_score", tb.zero_one_loss),
 ]
 UNEXPLAINED = [
