@@ -72,7 +72,8 @@ class Limits:
         if kind not in MASS_KINDS:
             return bool(not sizes.size or (sizes.min() >= low and sizes.max() <= high))
         total = sizes.sum()
-        slack = (4 + sizes.size.bit_length()) * self.roundoff
+        # The sum that normalised them and this one are in float64; then each value was rounded.
+        slack = 2 * sizes.size * 2.0**-53 + 4 * self.roundoff
         low, high = (1, 1) if kind == "mass" else (low, high)
         in_total = low * (1 - slack) <= total <= high * (1 + slack)
         return bool(in_total and sizes.min() >= 0.99 * self.ranges["mass"][0] * total)
