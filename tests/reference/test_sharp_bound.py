@@ -10,6 +10,7 @@ import regretlib as r
 from regretlib import strategies as rs
 from regretlib.judging.exact import precise
 from regretlib.judging.witness import refutation, verified_regret
+from regretlib.reference.worst_case import in_decimals
 
 NAMES = ("C", "alpha", "p", "delta")
 
@@ -80,3 +81,20 @@ def test_witness_has_as_few_points_as_will_do(share, points):
 def test_verification_rejects_a_problem_that_breaks_its_conditions(problem):
     constants = dict(zip(NAMES, (2.0, 1.0, 2.0, 0.01), strict=True))
     assert verified_regret([[Fraction(text)] for text in problem], constants) is None
+
+
+def test_numbers_are_rounded_down_and_no_empty_point_is_added():
+    assert in_decimals([0.59], [0.29], digits=1).px == [Fraction("0.2"), Fraction("0.8")]
+    assert in_decimals([0.59], [1.0], digits=1) == ([1], [Fraction(1, 4)], [Fraction(1, 2)])
+    assert r.near_worst_case(1, 1, 1, 0.25).px[0] == Fraction("0.499999999999545")
+
+
+def test_no_error_flips_nothing_even_where_floats_underflow():
+    assert r.near_worst_case(1e9, 1 / 16, 16, 0) == ([1], [0], [0])
+
+
+@pytest.mark.parametrize("atoms", [2, 8])
+def test_worst_case_just_under_the_top_regime(atoms):
+    constants = dict(zip(NAMES, (1.0, 1.0, 2.0, 0.24999), strict=True))
+    problem = r.near_worst_case(**constants, atoms=atoms)
+    assert float(verified_regret(problem, constants)) > 0.9999 * r.sharp_bound(**constants)

@@ -110,3 +110,16 @@ def test_arguments_are_left_alone():
 def test_importing_the_reference_loads_no_test_machinery():
     code = "import regretlib, sys; print({'pytest', 'hypothesis', 'flint'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_unweighted_floats_and_label_types():
+    assert r.mean_absolute_error([0.0, 0.0], [1.0, 2.0]) == 1.5
+    assert r.plug_in([0.5]).dtype == np.int64
+    assert type(r.margin_constant([0.5, 0.5 - 1e-9], [0.0, 1.0], 1)) is float
+
+
+def test_numbers_of_mixed_types():
+    largest = sys.float_info.max
+    assert r.mean_absolute_error([F(0), -largest], [0, largest]) == F(largest)
+    assert type(r.mean_absolute_error([10**30], [0])) is float
+    assert r.bayes_risk([F(1, 2), 0.5 + 1e-9], [0, 1]) == 0
