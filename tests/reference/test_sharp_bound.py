@@ -43,12 +43,15 @@ def test_near_worst_case_is_valid_and_within_one_percent(worst_case):
     assert len(problem.px) <= 65 and min(problem.px) > 0
 
 
-@pytest.mark.parametrize(("atoms", "share"), [(1, 0.892), (16, 0.993), (256, 0.9995)])
+@pytest.mark.parametrize(
+    ("atoms", "share"), [(1, 0.8925773), (2, 0.9466247), (16, 0.9934913), (256, 0.9995957)]
+)
 @pytest.mark.parametrize("ties", [0, 1])
 def test_more_atoms_come_closer(atoms, share, ties):
     problem = r.near_worst_case(2, 1, 2, 0.01, atoms=atoms, ties=ties)
     assert len(problem.px) == atoms + 1
-    assert share < r.plug_in_regret(*problem, ties=ties) / r.sharp_bound(2, 1, 2, 0.01) < 1
+    reached = r.plug_in_regret(*problem, ties=ties) / r.sharp_bound(2, 1, 2, 0.01)
+    assert reached == pytest.approx(share, abs=1e-7)
 
 
 @given(rs.margin_constants())
@@ -94,7 +97,8 @@ def test_no_error_flips_nothing_even_where_floats_underflow():
 
 
 @pytest.mark.parametrize("atoms", [2, 8])
-def test_worst_case_just_under_the_top_regime(atoms):
-    constants = dict(zip(NAMES, (1.0, 1.0, 2.0, 0.24999), strict=True))
+@pytest.mark.parametrize("values", [(1.0, 1.0, 2.0, 0.24999), (1.0, 16.0, 16.0, 0.99 / 2**16)])
+def test_worst_case_just_under_the_top_regime(values, atoms):
+    constants = dict(zip(NAMES, values, strict=True))
     problem = r.near_worst_case(**constants, atoms=atoms)
     assert float(verified_regret(problem, constants)) > 0.9999 * r.sharp_bound(**constants)

@@ -121,5 +121,6 @@ def test_unweighted_floats_and_label_types():
 def test_numbers_of_mixed_types():
     largest = sys.float_info.max
     assert r.mean_absolute_error([F(0), -largest], [0, largest]) == F(largest)
+    assert r.mean_absolute_error([F(0), largest], [0, 0]) == F(largest) / 2
     assert type(r.mean_absolute_error([10**30], [0])) is float
     assert r.bayes_risk([F(1, 2), 0.5 + 1e-9], [0, 1]) == 0
