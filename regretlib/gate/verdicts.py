@@ -93,7 +93,7 @@ class MeanOfRows(Standard):
         usable = abs(self.losses) < np.finfo(binding.limits.precision).max ** 0.75
         if not usable.all():
             binding.rows_left_out += int((~usable).sum())
-            if not usable.any():
+            if not inputs.get("sample_weight", usable)[usable].any():  # no weight is left
                 raise Undecided
             kept = take(binding.fields, inputs, "points", np.flatnonzero(usable))
             inputs = {n: binding.limits.fit(binding.fields[n], v) for n, v in kept.items()}

@@ -41,6 +41,18 @@ def test_a_law_that_the_exact_values_break_still_fails():
     assert run(law).failure.kind == "law"
 
 
+@pytest.mark.parametrize(("weights", "cases"), [([0, 0, 1], 0), ([1, 2, 1], 1)])
+def test_a_mean_is_judged_only_if_its_finite_rows_have_weight(weights, cases):
+    def log_error(y_true, y_pred, sample_weight=None):
+        return np.average(-np.log(y_pred), weights=sample_weight)
+
+    columns = {"y_true": [1, 1, 1], "y_pred": [0.25, 0.5, 0], "sample_weight": weights}
+    case = {name: np.array(column, float) for name, column in columns.items()}
+    runner = Runner({"mean_loss": bind("mean_loss", log_error)}, SUPPLY, 50)
+    outcome = runner.run_with(all_laws()["mean_loss-invariant"], lambda trial: trial.attempt(case))
+    assert (outcome.failure, outcome.result.cases) == (None, cases)
+
+
 def test_every_slot_has_its_reference_with_the_same_arguments():
     assert set(SLOTS) - set(regretlib.__all__) == set(WITHOUT_REFERENCE)
     for name in set(SLOTS) - set(WITHOUT_REFERENCE):
