@@ -42,7 +42,7 @@ def _target(parser: argparse.ArgumentParser) -> None:
 def _search(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--seed", type=int, metavar="N", help="pick other cases")
-    add("--examples", type=int, metavar="N", help="the budget (default 100 to 300, by slots)")
+    add("--examples", type=int, metavar="N", help="the budget (default 100 to 400, by slots)")
     add(
         "-k", dest="keyword", metavar="EXPR", help="only laws whose id or slots match, as in pytest"
     )
@@ -87,4 +87,8 @@ def parse(words: list[str] | None) -> argparse.Namespace:
         arguments.target = rest.pop()
     if rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    paths = [getattr(arguments, name, None) for name in ("json", "junit", "plot")]
+    written = [path.resolve() for path in paths if path and (path.is_file() or not path.exists())]
+    if len(set(written)) < len(written):
+        parser.error("--json, --junit and --plot each need a file of their own")
     return arguments

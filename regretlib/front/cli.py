@@ -83,7 +83,11 @@ def _judge(arguments: Namespace) -> int:
         tally.error = "interrupted"
     report, seconds = tally.report(), time.monotonic() - started
     terminal.show(report, seconds)
-    _write_reports(arguments, report, seconds, final=True)
+    try:
+        _write_reports(arguments, report, seconds, final=True)
+    except UsageError as error:
+        if str(error) != report.error:  # which has just been shown
+            raise
     return exit_status(report)
 
 

@@ -70,7 +70,12 @@ def test_an_earlier_green_report_does_not_outlive_an_error(project):
 
 def test_a_report_that_cannot_be_written_is_an_error(project):
     result = project.run("check", "right.py", "--json", "right.py/report.json")
-    assert result.status == 2 and "cannot write" in result.err
+    assert (result.status, result.err.count("cannot write")) == (2, 1)
+
+
+def test_one_report_does_not_overwrite_another(project):
+    result = project.run("check", "right.py", "--json", "out", "--junit", "./out")
+    assert result.status == 2 and "a file of their own" in result.err
 
 
 def test_plot(project):
