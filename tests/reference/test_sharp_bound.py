@@ -54,6 +54,10 @@ def test_more_atoms_come_closer(atoms, share, ties):
     assert reached == pytest.approx(share, abs=1e-7)
 
 
+def test_worst_case_has_65_points_by_default():
+    assert len(r.near_worst_case(2, 1, 2, 0.01).px) == 65
+
+
 @given(rs.margin_constants())
 def test_a_claim_a_thousandth_too_low_has_a_witness(constants):
     claim = 0.999 * r.sharp_bound(*constants) - (constants.delta == 0)
