@@ -20,6 +20,13 @@ def is_exact(slot: str, f: Any, inputs: Case) -> None:
     judge(f.bindings[slot], inputs)
 
 
+def is_mean(slot: str, f: Any, inputs: Case) -> None:
+    binding = f.bindings[slot]
+    rows = without_weights(judge(binding, inputs)[1].inputs)
+    if len(rows["y_true"]) == 1:  # one row is its own standard, so alone it checks nothing
+        judge(binding, take(binding.fields, rows, "points", np.zeros(2, int)))
+
+
 def is_sound(slot: str, f: Any, inputs: Case) -> None:
     claim, sharp = judge(f.bindings[slot], inputs)
     if sharp.expected > 0:
@@ -72,7 +79,7 @@ def weighs_as_a_distribution(slot: str, f: Any, inputs: Case) -> None:
 
 _VALUE_LAWS = {
     "bayes_rule": ("exact", is_exact, "bayes_rule picks an action of least conditional loss."),
-    "mean_loss": ("mean", is_exact, "mean_loss is the weighted mean of its values on single rows."),
+    "mean_loss": ("mean", is_mean, "mean_loss is the weighted mean of its values on single rows."),
     "claimed_bound": ("sound", is_sound, "claimed_bound is never under the sharp bound."),
 }
 for name, row in SLOTS.items():

@@ -33,6 +33,8 @@ class Planned(Struct):
     id: str
     slots: tuple[str, ...]
     obstacle: str | None
+    essential: bool
+    """Its slot is unchecked if it can judge no case."""
 
 
 class Loaded(Struct, tag=True):

@@ -35,6 +35,6 @@ def prepare(
     examples = settings.examples or default_examples(len(bindings))
     return Runner(bindings, Supply(settings.seed or 0), examples, cases), Loaded(
         {name: (binding.origin, binding.conventions) for name, binding in bindings.items()},
-        [Planned(law.id, law.slots, obstacle(law, bindings)) for law in laws],
+        [Planned(law.id, law.slots, obstacle(law, bindings), law.reach == "full") for law in laws],
         notes,
     )

@@ -116,9 +116,10 @@ class Tally:
         if all(law.obstacle for law, _ in pairs):
             return "no law that applies to the target was selected, so nothing was checked"
         checked = {slot for law, result in pairs if result.cases for slot in law.slots}
-        tried = {slot for law, r in pairs if r.declined or r.rows_left_out for slot in law.slots}
-        if unchecked := ", ".join(sorted(tried - checked)):
-            return f"{unchecked} declined every input or had no finite value, so it was not checked"
+        idle = [law for law, r in pairs if (r.declined or r.rows_left_out) and not r.cases]
+        slots = {slot for law in idle for slot in law.slots if law.essential or slot not in checked}
+        if unchecked := ", ".join(sorted(slots)):
+            return f"{unchecked} declined every input that could check it, or had no finite value"
         if not checked:
             return "no case could be judged, so nothing was checked"
         return None

@@ -154,6 +154,7 @@ def test_a_law_across_slots_blames_only_the_faulty_one(project):
         (["vanishes.py"], "exited with status 0"),
         (["near.py"], "did you mean the slot plug_in?"),
         (["declines.py"], "margin declined every input"),
+        (["one_row.py"], "mean_loss declined every input"),
         (["right", "--as", "plug_in"], "not a function"),
         (["right:plug_in", "--as", "plugin"], "the nearest is 'plug_in'"),
         (["right", "--require", "plug_in,risk"], "required slot is missing: risk"),
@@ -174,6 +175,15 @@ def test_no_verdict_is_exit_2_with_its_cause(project, words, cause):
     project.write("vanishes.py", "import os; os._exit(0)")
     project.write("near.py", "def plugin(e): ...")
     project.write("declines.py", "from right import *\ndef margin(e): raise NotImplementedError")
+    project.write(
+        "one_row.py",
+        """
+        def mean_loss(y, z, sample_weight=None):
+            if len(y) > 1:
+                raise NotImplementedError
+            return y - z
+        """,
+    )
     result = project.check(*words)
     assert (result.status, result.report["passed"]) == (2, False)
     assert cause in result.err and len(result.err.splitlines()) <= 3
