@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -54,6 +55,14 @@ class Project:
 
     def findings(self):
         return sorted(self.path.glob(".regretlib/findings/*.json"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def interruptible():
+    """A shell's background job ignores SIGINT, and would pass that on to the command."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture
