@@ -80,6 +80,11 @@ def _from_0_to_1(steps: Array) -> Array:
     return np.asarray(rising / np.maximum(rising[..., -1:], 1e-300))
 
 
+def _around(d: Dealer, middle: Any, shape: Shape) -> Array:
+    """At one half, these are the tie and its nearest floats."""
+    return np.asarray(middle + d.limits.roundoff * d.among((-1, -0.5, 0, 1, 2), shape))
+
+
 UNITS: Styles = {
     "uniform": lambda d, s: d.uniform(s),
     "quarters": lambda d, s: d.below(5, s) / 4,
@@ -89,7 +94,7 @@ UNITS: Styles = {
     "ends": lambda d, s: 1.0 * d.below(2, s),
     "next to an end": lambda d, s: abs(d.below(2, s) - d.limits.ranges["unit"][0]),
     "one tie": lambda d, s: with_one(d, d.uniform(s), 0.5),
-    "next to the tie": lambda d, s: 0.5 + d.limits.roundoff * d.among((-1, -0.5, 0, 1, 2), s),
+    "next to the tie": lambda d, s: _around(d, 0.5, s),
     "near the tie": lambda d, s: 0.5 + d.small("tie") * d.among((-2, -1, 1, 2), s),
     "one near the tie": lambda d, s: with_one(d, d.uniform(s), d.near("half", 0.5)),
     "every margin": lambda d, s: 0.5 + d.signs(s) * d.anywhere("unit", s) / 2,
@@ -127,6 +132,12 @@ REALS: Styles = {
     "mixed": lambda d, s: mixture(d, REALS, ("uniform", "whole"), s),
 }
 
+
+def _undecided(d: Dealer, truth: Array, fresh: Any, flip: Array) -> Array:
+    """Halfway to the opposite, where the least step changes a label or a sign."""
+    return _around(d, (truth + flip) / 2, truth.shape)
+
+
 # How an estimate relates to the truth. `fresh` draws independent values, and `flip` opposite ones.
 ESTIMATES: Styles = {
     "independent": lambda d, truth, fresh, flip: fresh(),
@@ -143,6 +154,7 @@ NUMERIC_ESTIMATES: Styles = {
     **ESTIMATES,
     "nudged": lambda d, truth, *_: truth + d.small("nudge") * d.signs(truth.shape),
     "nudged in proportion": lambda d, truth, *_: truth * (1 + d.small("proportion")),
+    "undecided": _undecided,
     "noisy": lambda d, truth, *_: truth + (d.uniform(truth.shape) - 0.5) / 2,
     "shifted": lambda d, truth, *_: truth + d.deal("shift", (-1, -0.25, 0.125, 1)),
 }

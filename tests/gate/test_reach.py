@@ -98,6 +98,9 @@ def features(fields, case):
         if kind == "unit" and len(flat) > 1:
             yield from [f"{name} duplicates"] * (len(set(flat)) < len(flat))
             yield from [f"{name} mirrored"] * bool(set(flat[flat < 0.5]) & set(1 - flat))
+        if name in ("eta_hat", "fits"):
+            flipped = (value == np.nextafter(0.5, 0)) & (case["eta"] > 0.75)
+            yield from [f"{name} wrong by one float"] * bool(flipped.any())
         if kind in ("label", "index") and flat.max() > 255:
             yield f"{name} past a byte"
     if "y_true" in case and "sample_weight" not in case:
@@ -120,6 +123,7 @@ def wanted(fields):
         kind = field.kind
         yield from (f"{name} = {end}" for end in RANGES.get(kind, ()))
         yield from [f"{name} = 0"] * (kind not in ("C", "alpha", "p", "t"))
+        yield from [f"{name} wrong by one float"] * (name in ("eta_hat", "fits"))
         yield from {
             "unit": [f"{name} = {m}" for m in (0.5, np.nextafter(0.5, 0), np.nextafter(0.5, 1))]
             + [f"{name} duplicates", f"{name} mirrored"],
