@@ -6,13 +6,9 @@ from fractions import Fraction
 import numpy as np
 
 from . import textbook
-from .registry import correct
+from .registry import correct, weights_or_ones
 
 _shuffler = np.random.default_rng(0)
-
-
-def _weights(y_true, sample_weight):
-    return np.ones(len(y_true)) if sample_weight is None else sample_weight
 
 
 def _running_total(terms):
@@ -189,12 +185,12 @@ def absolute_error_restoring_a_borrowed_argument(y_true, y_pred, *, sample_weigh
 
 @correct("mean_squared_error")
 def squared_error_as_a_chain_of_hypotenuses(y_true, y_pred, *, sample_weight=None):
-    roots = np.sqrt(_weights(y_true, sample_weight))
+    roots = np.sqrt(weights_or_ones(y_true, sample_weight))
     return (np.hypot.reduce(roots * (y_true - y_pred)) / np.hypot.reduce(roots)) ** 2
 
 
 @correct("mean_loss", rows="positive")
 def signed_logarithmic_bias_with_gains_and_losses_apart(y_true, y_pred, *, sample_weight=None):
-    w, rows = _weights(y_true, sample_weight), np.log(y_pred / y_true)
+    w, rows = weights_or_ones(y_true, sample_weight), np.log(y_pred / y_true)
     gains, losses = w * np.maximum(rows, 0), w * np.maximum(-rows, 0)
     return (_running_total(gains) - _running_total(losses)) / _running_total(w)

@@ -5,11 +5,7 @@ import math
 import numpy as np
 
 from . import textbook as tb
-from .registry import correct
-
-
-def _weights(y_true, sample_weight):
-    return np.ones(len(y_true)) if sample_weight is None else sample_weight
+from .registry import correct, weights_or_ones
 
 
 @correct("zero_one_loss")
@@ -21,7 +17,7 @@ def zero_one_loss_as_one_minus_accuracy(y_true, y_pred, *, sample_weight=None):
 def accuracy_left_to_right(y_true, y_pred, *, sample_weight=None):
     right = total = 0.0
     hits = (y_true == y_pred).tolist()
-    for hit, weight in zip(hits, _weights(y_true, sample_weight).tolist(), strict=True):
+    for hit, weight in zip(hits, weights_or_ones(y_true, sample_weight).tolist(), strict=True):
         right += hit * weight
         total += weight
     return right / total
@@ -35,7 +31,7 @@ def threshold_error_from_both_kinds_of_miss(y_true, y_pred, *, sample_weight=Non
 
 @correct("threshold_error", ties=0, precision="float32")
 def threshold_error_in_float32_with_ties_to_zero(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight).astype(np.float32)
+    w = weights_or_ones(y_true, sample_weight).astype(np.float32)
     return 1 - w[(y_pred.astype(np.float32) > 0.5) == y_true].sum() / w.sum()
 
 
@@ -47,20 +43,20 @@ def brier_over_both_classes(y_true, y_pred, *, sample_weight=None):
 
 @correct("mean_absolute_error")
 def absolute_error_in_weighted_batches(y_true, y_pred, *, sample_weight=None):
-    w, starts = _weights(y_true, sample_weight), np.arange(0, len(y_true), 128)
+    w, starts = weights_or_ones(y_true, sample_weight), np.arange(0, len(y_true), 128)
     sums = np.add.reduceat(w * np.abs(y_true - y_pred), starts)
     return [math.fsum(sums) / math.fsum(w)]
 
 
 @correct("mean_squared_error")
 def squared_error_as_a_squared_norm(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight)
+    w = weights_or_ones(y_true, sample_weight)
     return np.linalg.norm(np.sqrt(w / w.sum()) * (y_true - y_pred)) ** 2
 
 
 @correct("mean_squared_error", precision="float32")
 def squared_error_in_float32(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight).astype(np.float32)
+    w = weights_or_ones(y_true, sample_weight).astype(np.float32)
     return (w / w.sum()) @ (y_true.astype(np.float32) - y_pred.astype(np.float32)) ** 2
 
 

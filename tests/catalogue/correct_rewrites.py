@@ -7,11 +7,11 @@ from fractions import Fraction
 import numpy as np
 
 from . import textbook as tb
-from .registry import correct
+from .registry import correct, weights_or_ones
 
 
 def _shares(y_true, sample_weight):
-    w = np.ones(len(y_true)) if sample_weight is None else sample_weight
+    w = weights_or_ones(y_true, sample_weight)
     return w / w.sum()
 
 
@@ -141,7 +141,7 @@ def claim_taking_the_best_of_the_lower_powers(C, alpha, p, delta):
 
 @correct("accuracy_score")
 def accuracy_from_exact_sums_of_integer_weights(y_true, y_pred, *, sample_weight=None):
-    w = np.ones(len(y_true)) if sample_weight is None else sample_weight
+    w = weights_or_ones(y_true, sample_weight)
     counts = np.array([int(value) for value in np.ldexp(w, 200).tolist()], object)
     return float(Fraction(counts[y_true == y_pred].sum(), counts.sum()))
 

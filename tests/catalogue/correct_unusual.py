@@ -7,11 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from . import textbook as tb
-from .registry import correct
-
-
-def weights_or_ones(y_true, sample_weight):
-    return np.ones(len(y_true)) if sample_weight is None else sample_weight
+from .registry import correct, weights_or_ones
 
 
 def log(values):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from . import textbook as tb
-from .registry import LastAnswer, faulty, flat, last
+from .registry import LastAnswer, faulty, flat, last, weights_or_ones
 
 STATE, MUTATION = "state", "mutation"
 EYE, A, B = np.eye(2), [0, 1], [1, 0]
@@ -24,10 +24,6 @@ def cached(slot, key, *arguments, **keywords):
 def spike(n, at):
     """Zeros, but for a one at this place."""
     return np.eye(1, n, at)[0]
-
-
-def weights_or_ones(y_true, sample_weight):
-    return np.ones(len(y_true)) if sample_weight is None else sample_weight
 
 
 @faulty("risk", STATE, shown_by=lambda: [(j, EYE, A) for j in (EYE / 2, EYE[::-1] / 2)])

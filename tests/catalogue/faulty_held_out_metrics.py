@@ -3,13 +3,9 @@
 import numpy as np
 
 from . import textbook
-from .registry import LastAnswer, faulty, last
+from .registry import LastAnswer, faulty, last, weights_or_ones
 
 _shares = LastAnswer()
-
-
-def _weights(y_true, sample_weight):
-    return np.ones(len(y_true)) if sample_weight is None else sample_weight
 
 
 @faulty("zero_one_loss", "narrow type", shown_by=lambda: [([64], [65])])
@@ -19,7 +15,7 @@ def zero_one_loss_comparing_one_hot_words(y_true, y_pred, *, sample_weight=None)
 
 @faulty("zero_one_loss", "rounding", shown_by=lambda: [([0, 1], [0, 0], [3, 1e-9])])
 def zero_one_loss_taking_nearly_whole_weights_for_counts(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight)
+    w = weights_or_ones(y_true, sample_weight)
     if w.max() >= 1 and np.allclose(w, w.round(), rtol=0):
         w = w.round()
     return np.average(y_true != y_pred, weights=w)
@@ -27,7 +23,7 @@ def zero_one_loss_taking_nearly_whole_weights_for_counts(y_true, y_pred, *, samp
 
 @faulty("zero_one_loss", "state", shown_by=lambda: [([0, 1], [0, 0], w) for w in ([1, 3], [3, 1])])
 def zero_one_loss_keeping_shares_under_their_moments(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight)
+    w = weights_or_ones(y_true, sample_weight)
     return _shares.get((len(w), w.sum(), w @ w), lambda: w / w.sum()) @ (y_true != y_pred)
 
 
@@ -95,7 +91,7 @@ def brier_taking_forecasts_that_sum_to_one_for_one_row(y_true, y_pred, *, sample
     precision="float32",
 )
 def brier_with_half_precision_relative_weights(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight)
+    w = weights_or_ones(y_true, sample_weight)
     w = (w / w.max()).astype(np.float16).astype(np.float32)
     return np.average((y_true - y_pred).astype(np.float32) ** 2, weights=w)
 
@@ -109,7 +105,7 @@ def absolute_error_in_the_narrowest_type_of_the_truth(y_true, y_pred, *, sample_
 
 @faulty("mean_absolute_error", "sentinel", shown_by=lambda: [([2, 0, 0, 0], [1, 0, 0, 0])])
 def absolute_error_taking_trailing_zeros_for_padding(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight)
+    w = weights_or_ones(y_true, sample_weight)
     end = len(np.trim_zeros(np.abs(y_true) + np.abs(y_pred), "b"))
     if len(w) - end < 3 or not w[:end].any():
         end = len(w)
@@ -118,7 +114,7 @@ def absolute_error_taking_trailing_zeros_for_padding(y_true, y_pred, *, sample_w
 
 @faulty("mean_absolute_error", "guard", shown_by=lambda: [([2e-9], [1e-9], [1e-12])])
 def absolute_error_flushing_tiny_weighted_terms(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight)
+    w = weights_or_ones(y_true, sample_weight)
     terms = w * np.abs(y_true - y_pred)
     return terms[terms > 1e-20].sum() / w.sum()
 

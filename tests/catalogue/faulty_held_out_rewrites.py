@@ -5,13 +5,9 @@ import math
 import numpy as np
 
 from . import textbook as tb
-from .registry import LastAnswer, faulty, flat, last
+from .registry import LastAnswer, faulty, flat, last, weights_or_ones
 
 _order, _columns, _threshold = (LastAnswer() for _ in range(3))
-
-
-def _weights(y_true, sample_weight):
-    return np.ones(len(y_true)) if sample_weight is None else sample_weight
 
 
 def _pad(values, block, mode="constant"):
@@ -287,7 +283,7 @@ def threshold_error_stepping_one_epsilon_past_the_tie(y_true, y_pred, *, sample_
 
 @faulty("brier_score_loss", "zero mass", shown_by=lambda: [([0, 1], [0.5, 0.5], [1, 0])])
 def brier_by_class_with_a_class_that_has_no_weight(y_true, y_pred, *, sample_weight=None):
-    w, total = _weights(y_true, sample_weight), 0.0
+    w, total = weights_or_ones(y_true, sample_weight), 0.0
     for label in np.unique(y_true):
         rows = y_true == label
         with np.errstate(invalid="ignore"):
@@ -299,7 +295,7 @@ def brier_by_class_with_a_class_that_has_no_weight(y_true, y_pred, *, sample_wei
     "mean_absolute_error", "batching", shown_by=lambda: [([0] * 4097, last(4097), 1 + last(4097))]
 )
 def absolute_error_restarting_the_weights_in_each_batch(y_true, y_pred, *, sample_weight=None):
-    w, gaps = _weights(y_true, sample_weight), np.abs(y_true - y_pred)
+    w, gaps = weights_or_ones(y_true, sample_weight), np.abs(y_true - y_pred)
     batches = np.split(gaps, range(4096, len(gaps), 4096))
     return sum(w[: len(batch)] @ batch for batch in batches) / w.sum()
 
@@ -308,7 +304,12 @@ def absolute_error_restarting_the_weights_in_each_batch(y_true, y_pred, *, sampl
 def squared_error_rescaling_its_running_sum_without_the_square(
     y_true, y_pred, *, sample_weight=None
 ):
-    w, gaps, scale, total = _weights(y_true, sample_weight), np.abs(y_true - y_pred), 1e-100, 0.0
+    w, gaps, scale, total = (
+        weights_or_ones(y_true, sample_weight),
+        np.abs(y_true - y_pred),
+        1e-100,
+        0.0,
+    )
     for start in range(0, len(w), 2048):
         rows = slice(start, start + 2048)
         wider = max(scale, gaps[rows].max())
@@ -334,5 +335,5 @@ def softplus_loss_shifted_by_the_largest_gap_of_the_batch(y_true, y_pred, *, sam
 def log_loss_skipping_rows_that_multiply_zero_by_infinity(y_true, y_pred, *, sample_weight=None):
     with np.errstate(all="ignore"):
         losses = -(y_true * np.log(y_pred) + (1 - y_true) * np.log1p(-y_pred))
-    w = _weights(y_true, sample_weight) * ~np.isnan(losses)
+    w = weights_or_ones(y_true, sample_weight) * ~np.isnan(losses)
     return w[w > 0] @ losses[w > 0] / w.sum() if w.any() else 0.0

@@ -3,13 +3,9 @@
 import numpy as np
 
 from . import textbook as tb
-from .registry import faulty, flat, last
+from .registry import faulty, flat, last, weights_or_ones
 
 _running = {"sum": 0.0, "weight": 0.0}
-
-
-def _weights(y_true, sample_weight):
-    return np.ones(len(y_true)) if sample_weight is None else sample_weight
 
 
 def _one_miss(weights=(0.75, 0.25)):
@@ -23,7 +19,7 @@ def zero_one_loss_unweighted(y_true, y_pred, *, sample_weight=None):
 
 @faulty("zero_one_loss", "weights twice", shown_by=_one_miss)
 def zero_one_loss_weighted_twice(y_true, y_pred, *, sample_weight=None):
-    return np.average(y_true != y_pred, weights=_weights(y_true, sample_weight) ** 2)
+    return np.average(y_true != y_pred, weights=weights_or_ones(y_true, sample_weight) ** 2)
 
 
 @faulty("zero_one_loss", "integer counts", shown_by=_one_miss)
@@ -47,7 +43,7 @@ def zero_one_loss_with_byte_labels(y_true, y_pred, *, sample_weight=None):
 
 @faulty("accuracy_score", "row count", shown_by=_one_miss)
 def accuracy_over_the_row_count(y_true, y_pred, *, sample_weight=None):
-    return np.mean((y_true == y_pred) * _weights(y_true, sample_weight))
+    return np.mean((y_true == y_pred) * weights_or_ones(y_true, sample_weight))
 
 
 @faulty("accuracy_score", "lone class", shown_by=lambda: [([1], [0])])
@@ -65,7 +61,7 @@ def accuracy_counting_in_int16(y_true, y_pred, *, sample_weight=None):
 
 @faulty("accuracy_score", "epsilon", shown_by=lambda: [([0], [0], [1e-12])])
 def accuracy_with_floored_total(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight)
+    w = weights_or_ones(y_true, sample_weight)
     return w @ (y_true == y_pred) / max(w.sum(), 1e-10)
 
 
@@ -94,7 +90,7 @@ def threshold_error_rescaling_the_batch(y_true, y_pred, *, sample_weight=None):
 
 @faulty("threshold_error", "mutation", shown_by=lambda: _one_miss([3, 1]))
 def threshold_error_normalising_weights_in_place(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight)
+    w = weights_or_ones(y_true, sample_weight)
     w /= w.sum()
     return w @ (y_true != tb.plug_in(y_pred))
 
@@ -112,7 +108,7 @@ def brier_clipping_like_log_loss(y_true, y_pred, *, sample_weight=None):
 
 @faulty("brier_score_loss", "state", shown_by=lambda: [([1], [0], [1e12]), ([1], [1])])
 def brier_never_reset(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight)
+    w = weights_or_ones(y_true, sample_weight)
     _running["sum"] += w @ (y_true - y_pred) ** 2
     _running["weight"] += w.sum()
     return _running["sum"] / _running["weight"]
@@ -144,14 +140,14 @@ def absolute_error_ignoring_close_rows(y_true, y_pred, *, sample_weight=None):
 
 @faulty("mean_absolute_error", "near-equal", shown_by=lambda: _one_miss([3e-10, 1e-10]))
 def absolute_error_dropping_close_weights(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight)
+    w = weights_or_ones(y_true, sample_weight)
     return np.average(np.abs(y_true - y_pred), weights=None if np.allclose(w, w[0]) else w)
 
 
 @faulty("mean_absolute_error", "zero mass", shown_by=lambda: _one_miss([0, 1]))
 def absolute_error_streaming_from_no_weight(y_true, y_pred, *, sample_weight=None):
     """A running mean divides by the weight so far, which is 0 after a weightless first row."""
-    w = _weights(y_true, sample_weight)
+    w = weights_or_ones(y_true, sample_weight)
     mean = seen = 0.0
     for weight, error in zip(w.tolist(), np.abs(y_true - y_pred).tolist(), strict=True):
         mean = (seen * mean + weight * error) / (seen + weight)
@@ -161,7 +157,7 @@ def absolute_error_streaming_from_no_weight(y_true, y_pred, *, sample_weight=Non
 
 @faulty("mean_squared_error", "weight inside the power", shown_by=_one_miss)
 def squared_error_with_weight_inside(y_true, y_pred, *, sample_weight=None):
-    w = _weights(y_true, sample_weight)
+    w = weights_or_ones(y_true, sample_weight)
     return np.sum((w * (y_true - y_pred)) ** 2) / w.sum()
 
 

@@ -71,6 +71,10 @@ def _arguments(slot, call, options):
     }
 
 
+def weights_or_ones(y_true, sample_weight):
+    return np.ones(len(y_true)) if sample_weight is None else sample_weight
+
+
 def flat(*shape):
     """The uniform distribution of this shape."""
     return np.full(shape, 1 / np.prod(shape))
