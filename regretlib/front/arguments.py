@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from ..cases.families import Rows
 from ..judging.limits import Precision
+from .files import is_replaceable
 
 
 def _seconds(text: str) -> float:
@@ -88,7 +89,7 @@ def parse(words: list[str] | None) -> argparse.Namespace:
     if rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     paths = [getattr(arguments, name, None) for name in ("json", "junit", "plot")]
-    written = [path.resolve() for path in paths if path and (path.is_file() or not path.exists())]
+    written = [path.resolve() for path in paths if path and is_replaceable(path)]
     if len(set(written)) < len(written):
         parser.error("--json, --junit and --plot each need a file of their own")
     return arguments

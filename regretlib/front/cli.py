@@ -96,8 +96,8 @@ def _write_reports(
 ) -> None:
     contents = (files.as_json(report), as_junit(report, seconds))
     for path, content in zip((arguments.json, arguments.junit), contents, strict=True):
-        is_stream = path and path.exists() and not (path.is_file() or path.is_dir())
-        if path and (final or not is_stream):
+        # A stream is written only once. A folder is tried at once, so that it fails early.
+        if path and (final or files.is_replaceable(path) or path.is_dir()):
             files.write(path, content)
 
 

@@ -89,10 +89,15 @@ def read_findings(folder: Path) -> list[Stored]:
     return [entry for path in sorted(folder.rglob("*.json")) for entry in read(path).stored]
 
 
+def is_replaceable(path: Path) -> bool:
+    """A pipe or a device is not. A path that cannot be examined is left to fail when written."""
+    return os.path.isfile(path) or not os.path.exists(path)
+
+
 def write(path: Path, content: bytes) -> None:
     """All or nothing, so that a kill leaves no broken file."""
     try:
-        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+        if not is_replaceable(path):
             path.write_bytes(content)
             return
         path = path.resolve()

@@ -73,8 +73,9 @@ def test_an_earlier_green_report_does_not_outlive_an_error(project):
     assert ElementTree.parse(project.path / "junit.xml").find(".//error") is not None
 
 
-def test_a_report_that_cannot_be_written_is_an_error(project):
-    result = project.run("check", "right.py", "--json", "right.py/report.json")
+@pytest.mark.parametrize("path", ["right.py/report.json", ".", "a" * 300], ids=len)
+def test_a_report_that_cannot_be_written_is_an_error(project, path):
+    result = project.run("check", "right.py", "--json", path)
     assert (result.status, result.err.count("cannot write")) == (2, 1)
 
 
