@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from regretlib.cases.supply import BATCH, Supply
+from regretlib.cases.values import NUMERIC_ESTIMATES
 from regretlib.gate.law import all_laws
 from regretlib.gate.runner import EXAMPLES, Runner
 from regretlib.judging.limits import LIMITS
@@ -149,3 +150,10 @@ def test_every_edge_is_reached(family, seed):
         f for case in cases for f in features(fields, {n: case[n] for n in fields if n in case})
     }
     assert not set(wanted(fields)) - reached
+
+
+def test_one_style_puts_estimates_around_the_tie_whatever_the_truth():
+    dealer, truth = Supply(0).dealer("estimates", LIMITS["float64"]), np.linspace(0, 1, 200)
+    estimates = NUMERIC_ESTIMATES["undecided"](dealer, truth, None, 1 - truth)
+    assert {np.nextafter(0.5, 0), 0.5, np.nextafter(0.5, 1)} <= set(estimates[truth > 0.75])
+    assert abs(estimates - 0.5).max() <= 2**-52
